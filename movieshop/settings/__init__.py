@@ -1,0 +1,7 @@
+"""Settings, one topic a file, all read from the environment."""
+
+from .api import *
+from .apps import *
+from .core import *
+from .payments import *
+from .storefront import *

@@ -1,0 +1,1 @@
+"""Live, explained recommendations over any Django model. Start at `recommender.shortcuts`."""

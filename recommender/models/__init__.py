@@ -1,0 +1,20 @@
+from .builds import Build, BuildTable, ItemClass, State
+from .events import Batch, Behaviour, Event, Item, Profile
+from .jobs import Job
+from .tuning import Shelf, SimilarityTable, Tuning
+
+__all__ = [
+    "Batch",
+    "Behaviour",
+    "Build",
+    "BuildTable",
+    "Event",
+    "Item",
+    "ItemClass",
+    "Job",
+    "Profile",
+    "Shelf",
+    "SimilarityTable",
+    "State",
+    "Tuning",
+]
