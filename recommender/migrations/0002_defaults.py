@@ -1,5 +1,7 @@
 """The nine behaviours, the standard tables and the eleven shelves."""
 
+from typing import Any
+
 from django.db import migrations
 
 BEHAVIOURS = [
@@ -36,8 +38,8 @@ SHELVES = [
 ]
 
 
-def create_defaults(apps, schema_editor):
-    def rows(model):
+def create_defaults(apps: Any, schema_editor: Any) -> None:
+    def rows(model: str) -> Any:
         return apps.get_model("recommender", model).objects.using(schema_editor.connection.alias)
 
     behaviours = {
