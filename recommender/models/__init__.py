@@ -1,3 +1,4 @@
+from . import attribution, keys, steering
 from .builds import Build, BuildTable, ItemClass, State
 from .events import Batch, Behaviour, Event, Item, Profile
 from .jobs import Job
@@ -17,4 +18,7 @@ __all__ = [
     "SimilarityTable",
     "State",
     "Tuning",
+    "attribution",
+    "keys",
+    "steering",
 ]

@@ -1,0 +1,1 @@
+"""What was shown, clicked and bought."""

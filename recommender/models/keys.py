@@ -1,0 +1,1 @@
+"""Credentials for the REST API."""

@@ -1,0 +1,1 @@
+"""Rules by which operators steer shelves."""
