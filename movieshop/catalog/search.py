@@ -1,0 +1,78 @@
+"""Finding films, for pages and the API alike."""
+
+from decimal import Decimal
+
+from django.db.models import Case, F, Q, QuerySet, When
+from django.utils.translation import gettext_lazy as _
+
+from .models import Movie, on_sale
+from .titles import sort_key, words
+
+MAX_QUERY_LENGTH = 200
+
+#: Name -> (label, ordering).
+SORTS = {
+    "popular": (_("Most popular"), F("popularity").desc()),
+    "rating": (_("Best rated"), F("top_rated").desc()),
+    "newest": (_("Newest first"), F("year").desc(nulls_last=True)),
+    "oldest": (_("Oldest first"), F("year").asc(nulls_last=True)),
+    "title": (_("Title, A to Z"), F("sort_title").asc()),
+    "price": (_("Lowest price"), F("price").asc()),
+}
+
+
+def find_movies(
+    *,
+    query: str = "",
+    genre: str = "",
+    person: str = "",
+    decade: int | None = None,
+    max_price: Decimal | None = None,
+    min_rating: float | None = None,
+    sort: str = "",
+    among: QuerySet[Movie] | None = None,
+) -> QuerySet[Movie]:
+    """The films on sale that pass every filter given, in a stable order.
+
+    Each word of `query` must begin a word of the title, the year or a name in the credits.
+    Without `sort` (a key of SORTS), the best match comes first, then the most popular.
+    """
+    movies = on_sale() if among is None else among.filter(available=True)
+    if genre:
+        movies = movies.filter(pk__in=_linked("genres", genre__name__iexact=genre))
+    if person:
+        directed = Q(pk__in=_linked("directors", person__name=person))
+        movies = movies.filter(directed | Q(pk__in=_linked("cast", person__name=person)))
+    if decade is not None:
+        movies = movies.filter(year__range=(decade, decade + 9))
+    if max_price is not None:
+        movies = movies.filter(price__lte=max_price)
+    if min_rating is not None:
+        movies = movies.filter(rating_mean__gte=min_rating)
+
+    ordering = [SORTS[sort or "popular"][1], F("pk").asc()]
+    if query := query.strip()[:MAX_QUERY_LENGTH]:
+        movies, closeness = _search(movies, query)
+        if not sort:
+            ordering.insert(0, closeness.asc())
+    return movies.order_by(*ordering)
+
+
+def _linked(relation: str, **lookup: str) -> QuerySet:
+    return getattr(Movie, relation).through.objects.filter(**lookup).values("movie")
+
+
+def _search(movies: QuerySet[Movie], query: str) -> tuple[QuerySet[Movie], Case]:
+    terms = words(query)
+    anywhere = in_title = Q() if terms else Q(title__contains=query.replace("\0", ""))
+    for term in dict.fromkeys(terms):
+        title_has_term = Q(title_words__contains=f" {term}")
+        in_title &= title_has_term
+        anywhere &= title_has_term | Q(people_words__contains=f" {term}")
+    closeness = Case(
+        When(sort_title=sort_key(query), then=0),
+        When(in_title, then=1),
+        When(people_words__contains=f" {' '.join(terms)}", then=2),
+        default=3,
+    )
+    return movies.filter(anywhere), closeness
