@@ -1,4 +1,4 @@
-"""The shop's settings, with a data folder that is thrown away."""
+"""The shop's settings, with a data folder that is thrown away. DATABASE_URL selects PostgreSQL."""
 
 import os
 import tempfile
@@ -7,5 +7,18 @@ _folder = tempfile.TemporaryDirectory(prefix="movieshop-tests-")
 os.environ["DATA_DIR"] = _folder.name
 
 from movieshop.settings import *  # noqa: E402, F403
+from movieshop.settings import DATABASES  # noqa: E402
 
+_database = DATABASES["default"]
+# Connections that outlive their threads would keep the test database from being dropped.
+_database["CONN_MAX_AGE"] = 0
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    # In a file, not in memory, so that threads have connections and locks of their own.
+    _database["TEST"] = {"NAME": f"{_folder.name}/test.sqlite3"}
+    _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+else:
+    _database["TEST"] = {"NAME": f"test_movieshop_{os.getpid()}"}
+
+CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_TRANSPORT = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -4,4 +4,5 @@ from .api import *
 from .apps import *
 from .core import *
 from .payments import *
+from .security import *
 from .storefront import *

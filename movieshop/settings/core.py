@@ -1,31 +1,30 @@
-"""Database, storage, queue and security."""
-
-from django.core.management.utils import get_random_secret_key
+"""Database, files and mail."""
 
 from .environment import DATA_DIR, env
 
-DATA_DIR.mkdir(parents=True, exist_ok=True)
-_key_file = DATA_DIR / "secret-key"
-if not _key_file.exists():
-    _key_file.touch(mode=0o600)
-    _key_file.write_text(get_random_secret_key())
-SECRET_KEY = _key_file.read_text()
-
-DEBUG = env.bool("DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "movieshop.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = "UTC"
+TIME_ZONE = env.str("TIME_ZONE", "UTC")
 
+if env.str("DATABASE_URL", ""):
+    _database = env.db_url("DATABASE_URL")
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    _options = {
+        # A transaction that takes the write lock late fails at once, without waiting for it.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA journal_size_limit=67108864",
+    }
+else:
+    _options = {"connect_timeout": 5}
 DATABASES = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "db.sqlite3",
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL",
-        },
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+        **_database,
+        "OPTIONS": _options | _database.get("OPTIONS", {}),
     }
 }
 

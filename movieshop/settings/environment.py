@@ -1,5 +1,9 @@
 """Where settings come from."""
 
+import os
+import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import environ
@@ -7,4 +11,19 @@ import environ
 env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(env.str("DATA_DIR", "data")).resolve()
+DATA_DIR = Path(env.str("DATA_DIR", "") or "data").expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def kept_secret(name: str, *, length: int = 48) -> str:
+    """A random text, made on first use and kept in a file that only its owner can read."""
+    path = DATA_DIR / name
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft:
+            draft.write(secrets.token_urlsafe(length))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # Processes that start together all try; one link wins, and it is never half written.
+            with suppress(FileExistsError):
+                path.hardlink_to(draft.name)
+    return path.read_text().strip()

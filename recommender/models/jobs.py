@@ -31,3 +31,12 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class WorkerVisit(models.Model):
+    """The one row that says when a worker, or cron, last looked for jobs."""
+
+    time = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.time.isoformat()
