@@ -97,7 +97,7 @@ class Migration(migrations.Migration):
                 ('undo_seconds', models.PositiveIntegerField(default=10, help_text='An act undone within this time was a slip.')),
                 ('bounce_seconds', models.PositiveIntegerField(default=3, help_text='A visit shorter than this is a bounce.')),
                 ('idle_seconds', models.PositiveIntegerField(default=1800, help_text='A visit longer than this is a tab left open.')),
-                ('burst_per_minute', models.PositiveIntegerField(default=60, help_text="More acts of one kind than this in a minute are not a person's.", validators=[django.core.validators.MinValueValidator(1)])),
+                ('burst_per_minute', models.PositiveIntegerField(default=120, help_text="More acts of one kind than this in a minute are not a person's.", validators=[django.core.validators.MinValueValidator(1)])),
                 ('crawler_views', models.PositiveIntegerField(default=2000, help_text='Whoever views more pages than this in a day is a crawler.', validators=[django.core.validators.MinValueValidator(1)])),
                 ('predictor', models.CharField(choices=[('als', 'Biased matrix factorisation'), ('item', 'Item-based'), ('user', 'User-based')], default='als', max_length=10, verbose_name='rating predictor')),
                 ('centre_item_predictions', models.BooleanField(default=False, help_text="Item-based prediction allows for each item's mean rating.")),

@@ -52,7 +52,7 @@ class Tuning(models.Model):
         default=1800, help_text=_("A visit longer than this is a tab left open.")
     )
     burst_per_minute = models.PositiveIntegerField(
-        default=60,
+        default=120,
         validators=[MinValueValidator(1)],
         help_text=_("More acts of one kind than this in a minute are not a person's."),
     )

@@ -1,0 +1,77 @@
+"""Events as columns, and the rules by which they are read."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Kind(IntEnum):
+    """How the events of one behaviour, for one shopper and item, become one number."""
+
+    RATING = 0
+    VOTE = 1
+    FLAG = 2
+    PURCHASE = 3
+    TEXT = 4
+    COUNT = 5
+    SECONDS = 6
+
+
+class Events(NamedTuple):
+    """One row an event, in the order of recording, which settles ties in time.
+
+    A NaN `value` withdraws the act; a NaN `time` is unknown, and counts as long ago.
+    """
+
+    user: np.ndarray
+    item: np.ndarray
+    behaviour: np.ndarray
+    value: np.ndarray
+    time: np.ndarray
+    muted: np.ndarray
+
+    @classmethod
+    def of(
+        cls, user: Any, item: Any, behaviour: Any, value: Any, time: Any, muted: Any = None
+    ) -> "Events":
+        """Give every column the one type that the kernels are compiled for."""
+        return cls(
+            np.ascontiguousarray(user, np.int32),
+            np.ascontiguousarray(item, np.int32),
+            np.ascontiguousarray(behaviour, np.int16),
+            np.ascontiguousarray(value, np.float32),
+            np.ascontiguousarray(time, np.float64),
+            np.zeros(len(user), bool) if muted is None else np.ascontiguousarray(muted, bool),
+        )
+
+    @property
+    def size(self) -> int:
+        return len(self.user)
+
+    def take(self, rows: Any) -> "Events":
+        return Events(*(column[rows] for column in self))
+
+
+class Noise(NamedTuple):
+    """The thresholds of the denoising rules."""
+
+    repeat_seconds: float = 5.0
+    undo_seconds: float = 10.0
+    bounce_seconds: float = 3.0
+    idle_seconds: float = 1800.0
+    burst_per_minute: float = 120.0
+    crawler_views: float = 2000.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheme:
+    """The behaviours, in the order that `Events.behaviour` counts them, and their weights."""
+
+    names: tuple[str, ...]
+    kinds: np.ndarray
+    weights: np.ndarray
+    neutral_rating: float = 2.5
+    rating_scale: tuple[float, float] = (0.0, 5.0)
+    noise: Noise = Noise()  # noqa: RUF009 - a tuple
