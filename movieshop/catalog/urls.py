@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import TemplateView
+
+page = TemplateView.as_view(template_name="base.html")
 
 app_name = "catalog"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", page, name="home"),
+    path("movies/", page, name="browse"),
+    path("movies/<text:code>/", page, name="movie"),
+]
