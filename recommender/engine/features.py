@@ -1,0 +1,68 @@
+"""What items are like, apart from who likes them: genres, people, words, numbers."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+WORD, TAG = "word", "tag"
+#: An item, the label of a feature, and its value: `(7, "director", "Agnès Varda")`.
+Fact = tuple[int, str, object]
+
+
+@dataclass(frozen=True)
+class Features:
+    """Feature f is the value `values[f]` of the label `labels[label[f]]`."""
+
+    labels: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    label: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
+    #: Items x features, 1 where the item has the feature.
+    has: csr_array = field(default_factory=lambda: csr_array((0, 0), dtype=np.float32))
+    #: Each item's first numeric fact, such as its year; NaN if it has none.
+    number: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
+
+    def name(self, feature: int) -> tuple[str, str]:
+        return self.labels[self.label[feature]], self.values[feature]
+
+    def adding(self, facts: Iterable[Fact], *, items: int) -> "Features":
+        """These features and more, over a catalogue that has grown to `items`."""
+        labels = {label: n for n, label in enumerate(self.labels)}
+        index = {name: n for n, name in enumerate(zip(self.label.tolist(), self.values, strict=True))}
+        number = np.full(items, np.nan, np.float32)
+        number[: len(self.number)] = self.number
+        rows, columns, numeric = [], [], None
+        for item, label, value in facts:
+            group = labels.setdefault(label, len(labels))
+            if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+                numeric = numeric or label
+                if label == numeric:
+                    number[item] = value
+                value = _band(float(value))
+            rows.append(item)
+            columns.append(index.setdefault((group, str(value)), len(index)))
+        old = self.has.tocoo()
+        pairs = np.concatenate([[old.row, old.col], [rows, columns]], axis=1).astype(np.int32)
+        has = coo_array((np.ones(pairs.shape[1], np.float32), pairs), (items, len(index))).tocsr()
+        has.data[:] = 1
+        label_of = np.array([group for group, _ in index], np.int32)
+        return Features(tuple(labels), tuple(value for _, value in index), label_of, has, number)
+
+
+def words_of(item: int, text: str) -> Iterator[Fact]:
+    for word in re.findall(r"[^\W\d_]{2,}", text.casefold()):
+        yield item, WORD, word
+
+
+def _band(number: float) -> str:
+    """Years fall into decades, other numbers into doublings."""
+    if 1800 <= number <= 2200 and number.is_integer():
+        return f"{int(number) // 10}0s"
+    if not 0 < number < math.inf:
+        return "0 or less"
+    low = 2.0 ** math.floor(math.log2(number))
+    return f"{low:g} to {2 * low:g}"

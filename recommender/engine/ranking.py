@@ -1,0 +1,123 @@
+"""What every algorithm takes and gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .picking import best
+from .preferences import Preferences
+
+#: A request looks at no more than this many of a shopper's latest items.
+LATEST_ITEMS = 200
+#: A reason offers a few items, in case the strongest has been withdrawn.
+REASON_ITEMS = 3
+
+
+class Source(StrEnum):
+    PERSONAL = "personal"
+    RELATED = "related"
+    TOP_RATED = "top_rated"
+    TRENDING = "trending"
+    CATALOGUE = "catalogue"
+
+
+class Why(StrEnum):
+    OWN_ITEMS = "own_items"
+    OWN_INTEREST = "own_interest"
+    PEOPLE = "people"
+    FEATURE = "feature"
+    TOGETHER = "together"
+    POPULAR = "popular"
+    TRENDING = "trending"
+    TOP_RATED = "top_rated"
+    CATALOGUE = "catalogue"
+
+
+class Reason(NamedTuple):
+    why: Why
+    #: The shopper's own items, or those asked about, that raised the score most.
+    items: tuple[int, ...] = ()
+    #: The feature in common, for `Why.FEATURE`.
+    feature: int = -1
+    #: What each signal added to the score, where there are several.
+    shares: dict[str, float] | None = None
+
+
+@dataclass(frozen=True)
+class History:
+    """One shopper, as of now."""
+
+    cells: Preferences
+    #: Their own row in the build, which is stale and must not be their neighbour; or -1.
+    row: int = -1
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """The places in `cells` of their latest likes and dislikes."""
+        return np.flatnonzero(self.cells.value)[-LATEST_ITEMS:]
+
+    def latest(self, items: int) -> tuple[np.ndarray, np.ndarray]:
+        """Those items and preferences, for a model that knows only the first `items`."""
+        places = self.counted[self.cells.item[self.counted] < items]
+        return self.cells.item[places], self.cells.value[places]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ask:
+    """A request for one list."""
+
+    shelf: str = "for_you"
+    count: int = 10
+    algorithm: str = "blend"
+    table: str = ""
+    variety: float = 0.3
+    min_rating: float | None = None
+    #: The item or basket that the list is about.
+    anchors: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
+    #: True for each item that must not be shown.
+    blocked: np.ndarray | None = None
+    #: Each item's rank is divided by this: above 1 boosts, and 0 buries.
+    lift: np.ndarray | None = None
+
+    @property
+    def depth(self) -> int:
+        """How many candidates to rank, so that variety and steering have some to choose from."""
+        return self.count + (30 if self.lift is None else 500)
+
+
+class Ranking(NamedTuple):
+    """Items with positive scores, best first."""
+
+    items: np.ndarray
+    scores: np.ndarray
+    source: Source
+    #: Given some of `items`, says why each is here. Called only for what is shown.
+    explain: Callable[[np.ndarray], list[Reason]]
+
+
+def ranked(
+    scores: np.ndarray,
+    blocked: np.ndarray,
+    depth: int,
+    source: Source,
+    explain: Callable[[np.ndarray], list[Reason]] | Why,
+) -> Ranking:
+    """Rank a score for every item. Ties go to the lower index."""
+    items = best(np.where(blocked[: len(scores)], np.float32(0), scores), depth)
+    items = items[np.argsort(-scores[items], kind="stable")]
+    if isinstance(explain, Why):
+        reason = Reason(explain)
+        return Ranking(items, scores[items], source, lambda shown: [reason] * len(shown))
+    return Ranking(items, scores[items], source, explain)
+
+
+def strongest(items: np.ndarray, contributions: np.ndarray) -> list[tuple[int, ...]]:
+    """For each column of `contributions`, the few `items` (its rows) that gave it most."""
+    order = np.argsort(-contributions, axis=0, kind="stable")[:REASON_ITEMS]
+    raised = np.take_along_axis(contributions, order, axis=0) > 0
+    named = np.where(raised, items[order], -1).T.tolist()
+    return [tuple(item for item in column if item >= 0) for column in named]

@@ -1,0 +1,54 @@
+"""The two things that a request does with a sparse table, without SciPy's cost per call."""
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+
+def sum_rows(table: csr_array, rows: np.ndarray, weights: np.ndarray, size: int) -> np.ndarray:
+    """`weights @ table[rows]`, padded with zeros to `size`."""
+    rows, weights = rows.astype(np.int32, copy=False), weights.astype(np.float32, copy=False)
+    return _sum_rows(table.indptr, table.indices, table.data, rows, weights, size)
+
+
+def entries(table: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`table[rows][:, columns]` as a dense array, for distinct columns, even past the last."""
+    rows, columns = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    return _entries(table.indptr, table.indices, table.data, rows, columns, table.shape[1])
+
+
+@njit(nogil=True, cache=True)
+def _sum_rows(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    size: int,
+) -> np.ndarray:
+    total = np.zeros(size, np.float32)
+    for n, row in enumerate(rows):
+        for entry in range(indptr[row], indptr[row + 1]):
+            total[indices[entry]] += weights[n] * data[entry]
+    return total
+
+
+@njit(nogil=True, cache=True)
+def _entries(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    width: int,
+) -> np.ndarray:
+    place = np.zeros(width, np.int32)
+    for n, column in enumerate(columns):
+        if column < width:
+            place[column] = n + 1
+    found = np.zeros((len(rows), len(columns)), np.float32)
+    for n, row in enumerate(rows):
+        for entry in range(indptr[row], indptr[row + 1]):
+            if place[indices[entry]]:
+                found[n, place[indices[entry]] - 1] = data[entry]
+    return found
