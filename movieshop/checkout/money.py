@@ -1,0 +1,25 @@
+"""Prices as they are shown and charged."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import format_currency, get_currency_precision
+from django.conf import settings
+from django.utils.translation import get_language, to_locale
+
+
+def payable(price: Decimal, currency: str = "") -> Decimal:
+    """Round a price to what the currency can express. Only a price of zero is free."""
+    places = min(2, get_currency_precision(currency or settings.CURRENCY))
+    unit = Decimal(1).scaleb(-places)
+    rounded = price.quantize(unit, ROUND_HALF_UP)
+    return max(rounded, unit) if price > 0 else rounded
+
+
+def format_money(amount: Decimal, currency: str = "") -> str:
+    currency = currency or settings.CURRENCY
+    try:
+        locale = Locale.parse(to_locale(get_language() or settings.LANGUAGE_CODE))
+    except UnknownLocaleError:  # Django has a few languages that Babel lacks.
+        locale = Locale("en")
+    return format_currency(payable(amount, currency), currency, locale=locale)
