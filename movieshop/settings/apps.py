@@ -1,6 +1,6 @@
 """Installed apps, middleware and templates."""
 
-from .environment import PACKAGE_DIR
+from movieshop.paths import PACKAGE_DIR
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -24,12 +24,16 @@ INSTALLED_APPS = [
     "movieshop.catalog",
     "movieshop.checkout",
     "movieshop.demo",
+    "movieshop.operations",
     "movieshop.reviews",
 ]
 
 MIDDLEWARE = [
+    "movieshop.operations.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "movieshop.operations.middleware.observe",
+    "movieshop.operations.middleware.limit_size",
     "csp.middleware.CSPMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,9 @@
 """Database, files and mail."""
 
+from urllib.parse import urlsplit
+
 from .environment import DATA_DIR, env
+from .security import SITE_URL
 
 ROOT_URLCONF = "movieshop.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -40,4 +43,8 @@ STORAGES = {
         "OPTIONS": {"location": DATA_DIR / "builds"},
     },
 }
-EMAIL_BACKEND = "django.core.mail.backends.console.EmailBackend"
+
+_mail = env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
+vars().update(_mail)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.str("EMAIL_FROM", f"shop@{urlsplit(SITE_URL).hostname}")

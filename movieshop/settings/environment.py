@@ -8,10 +8,11 @@ from pathlib import Path
 
 import environ
 
+from movieshop.paths import DEFAULT_DATA_DIR
+
 env = environ.Env()
 
-PACKAGE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(env.str("DATA_DIR", "") or "data").expanduser().resolve()
+DATA_DIR = Path(env.str("DATA_DIR", "") or DEFAULT_DATA_DIR).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 

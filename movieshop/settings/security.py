@@ -24,7 +24,12 @@ ALLOWED_HOSTS = [
     *env.list("ALLOWED_HOSTS", default=[]),
 ]
 
-if _site.scheme == "https":
+BEHIND_PROXY = _site.scheme == "https"
+#: How many entries at the end of X-Forwarded-For were written by proxies that can be trusted.
+PROXY_COUNT = ALLAUTH_TRUSTED_PROXY_COUNT = env.int("PROXY_COUNT", int(BEHIND_PROXY))
+MAX_REQUEST_MEGABYTES = env.int("MAX_REQUEST_MEGABYTES", 100)
+
+if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = env.int("HSTS_SECONDS", 365 * 24 * 3600)

@@ -1,0 +1,66 @@
+"""Run web, worker and beat as one: they start together, and stop when any of them does."""
+
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+#: A worker that is still busy after this long is killed. Its job is taken up at the next start.
+GRACE_SECONDS = 5
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Treat every request to stop as Ctrl-C, and leave without a traceback."""
+    for number in STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def supervise(*, host: str, port: int, banner: str) -> None:
+    """Print `banner` once the shop answers. Ends only by an exception, with every child gone."""
+    roles = {"web": [f"--host={host}", f"--port={port}"], "worker": [], "beat": []}
+    children: dict[str, subprocess.Popen[bytes]] = {}
+    try:
+        for role, options in roles.items():
+            command = [sys.executable, "-m", "movieshop", role, *options]
+            children[role] = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+        announced = False
+        while True:
+            for role, child in children.items():
+                if child.poll() is not None:
+                    sys.exit(f"The {role} process ended with status {child.returncode}.")
+            if not announced and (announced := _answers(host, port)):
+                print(banner, flush=True)
+            time.sleep(0.2)
+    finally:
+        _stop(list(children.values()))
+
+
+def _answers(host: str, port: int) -> bool:
+    try:
+        with closing(HTTPConnection(host, port, timeout=2)) as connection:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+
+
+def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+    # A second Ctrl-C must not cut the clearing up short.
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(max(0, deadline - time.monotonic()))
+        child.kill()
+        child.wait()

@@ -1,0 +1,1 @@
+"""What running the shop needs: the queue, health checks, logs, metrics and backups."""

@@ -1,0 +1,31 @@
+"""Kombu's filesystem transport, changed so that a worker never reads half a message."""
+
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class Channel(filesystem.Channel):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        Path(self.data_folder_out).mkdir(parents=True, exist_ok=True)
+
+    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
+        # Readers take files named *.<queue>.msg, in the order of their names.
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
+        try:
+            draft.write_text(dumps(payload), encoding="utf-8")
+            draft.rename(f"{draft}.{queue}.msg")
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _queue_bind(self, *args: Any) -> None:
+        """Keep no file of bindings: only broadcasts need one, and its writers race as well."""
+
+
+class Transport(filesystem.Transport):
+    Channel = Channel

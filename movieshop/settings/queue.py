@@ -1,0 +1,50 @@
+"""Celery and the cache: files and memory by default, Redis when REDIS_URL is set."""
+
+from typing import Any
+
+from .environment import DATA_DIR, env
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+CACHES: dict[str, dict[str, Any]]
+
+if _redis_url := env.str("REDIS_URL", ""):
+    # A Redis that hangs must not hang the shop.
+    _timeouts = {"socket_connect_timeout": 1, "socket_timeout": 2}
+    CELERY_BROKER_URL = _redis_url
+    CELERY_BROKER_TRANSPORT_OPTIONS = _timeouts
+    CACHES = {
+        "default": {
+            "BACKEND": "movieshop.operations.cache.RedisOrLocalCache",
+            "LOCATION": _redis_url,
+            "OPTIONS": _timeouts,
+        }
+    }
+else:
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "movieshop.operations.transport:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(DATA_DIR / "queue"),
+        "data_folder_out": str(DATA_DIR / "queue"),
+        "polling_interval": 0.2,
+    }
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
+    }
+
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# The kernels release the GIL. Three threads let an upload and the sweep pass a long rebuild.
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = 3
+# What is due is decided from the database, so beat needs no file that a crash could corrupt.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in {
+        "recommender.tasks.run_jobs": 10,
+    }.items()
+}

@@ -1,0 +1,21 @@
+"""The web application, warmed so that no shopper waits for imports or compilation."""
+
+import logging
+import os
+
+from django.core.wsgi import get_wsgi_application
+from django.db import connections
+from django.urls import reverse
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movieshop.settings")
+application = get_wsgi_application()
+reverse("admin:index")
+
+try:
+    from recommender.serving import warm_up
+
+    warm_up()
+except Exception:
+    # The database may be starting too. A slow first page is better than no server.
+    logging.getLogger(__name__).exception("The recommender could not be warmed up.")
+connections.close_all()
