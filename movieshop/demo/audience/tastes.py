@@ -62,14 +62,13 @@ def draw_visited(films: list[Film], affinity: np.ndarray, rng: np.random.Generat
     """Shoppers x films: whether they open its page. Most open few, and a few open very many."""
     shoppers = len(affinity)
     pull = 4.2 * affinity + 0.55 * np.array([film.fame for film in films])
-    series = series_of(films)
-    for places in series:
-        pull[:, places] += rng.normal(0, 0.8, (shoppers, 1))
     # Adding Gumbel noise and taking the highest samples without replacement, by exp(pull).
     rank = (-pull - rng.gumbel(size=pull.shape)).argsort(axis=1).argsort(axis=1)
-    visited = rank < rng.lognormal(3.0, 0.7, (shoppers, 1)).clip(3, 130)
-    for original, *sequels in series:
+    visited = rank < rng.lognormal(2.9, 0.7, (shoppers, 1)).clip(3, 130)
+    for original, *sequels in series_of(films):
         visited[:, original] |= visited[:, sequels].any(axis=1) & (rng.random(shoppers) < 0.6)
+        follows = rng.random((shoppers, len(sequels))) < 0.45 * affinity[:, [original]] ** 2
+        visited[:, sequels] |= visited[:, [original]] & follows
     return visited
 
 
