@@ -16,6 +16,8 @@ SENTENCE_ENDS = frozenset(".!?;")
 CLAUSE_ENDS = frozenset([",", ":", "(", ")", "-", "\u2013", "\u2014", "and", "because"])
 #: The number of terms that a negation can reach: "not a single one of them is funny".
 NEGATION_REACH = 7
+#: After "never", these make a record, not a denial: "I have never laughed so hard".
+COMPARISONS = frozenset(["so", "such", "more", "better", "worse"])
 #: The weight of the half of a sentence that is only conceded.
 CONCEDED = 0.4
 #: "Too long", "too sweet": whatever there is too much of.
@@ -40,10 +42,11 @@ def _sentence(sentence: Sequence[str]) -> float:
 def _clause(clause: Sequence[str]) -> float:
     known = lexicon()
     values = [valence(term) for term in clause]
+    compares = not COMPARISONS.isdisjoint(clause)
     total, weight, boost, negated_until = 0.0, 1.0, 0.0, -1
     for place, (term, value) in enumerate(zip(clause, values, strict=True)):
         following = values[place + 1] if place + 1 < len(clause) else None
-        if term in known.negations:
+        if term in known.negations and not (term == "never" and compares):
             negated_until = place + NEGATION_REACH
         elif term in known.concessions:
             weight = CONCEDED

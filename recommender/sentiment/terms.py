@@ -9,7 +9,7 @@ from .lexicon import lexicon
 _TOKEN = re.compile(
     r"""
       \d{1,3}(?:\.\d)?(?:\ ?/\ ?|\ out\ of\ )(?:100|10|5|4)(?![\d/])  # a mark: 8/10
-    | \d(?:\.\d)?\ stars?\b
+    | (?<!the\ )\d(?:\.\d)?\ stars?\b                                # not the 2 stars
     | (?<!\S)(?:[:;=]-?[()dp/]|</?3)(?!\w)                           # an emoticon
     | \w+
     | (?<=\s)-(?=\s)                                                 # a dash, not a hyphen
