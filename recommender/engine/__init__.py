@@ -1,1 +1,5 @@
 """The arithmetic: arrays in, arrays out, no Django."""
+
+from recommender.engine.similarity import neighbours
+
+__all__ = ["neighbours"]

@@ -35,7 +35,9 @@ class Cells(NamedTuple):
 
 def denoise(events: Events, scheme: Scheme, *, users: int, items: int) -> Cells:
     counts = scheme.weights > 0
-    columns = _denoise(*events, scheme.kinds, counts, scheme.neutral_rating, *scheme.noise, users, items)
+    columns = _denoise(
+        *events, scheme.kinds, counts, scheme.neutral_rating, *scheme.noise, users, items
+    )
     return Cells(*columns)
 
 
