@@ -64,12 +64,12 @@ def even_blocks(count: int, size: int) -> list[int]:
     return [*range(0, count, max(size, 1)), count]
 
 
-def balanced_blocks(costs: np.ndarray, smallest: float) -> list[int]:
-    """The edges that cut rows into blocks of about equal cost, and of at least `smallest`."""
+def balanced_blocks(costs: np.ndarray, smallest: float, most: int | None = None) -> list[int]:
+    """Edges that cut rows into at most `most` blocks of about equal cost, `smallest` or more."""
     if not len(costs):
         return [0]
     running = np.cumsum(costs, dtype=np.float64)
-    count = int(min(thread_count() * BLOCKS_PER_THREAD, running[-1] // smallest))
+    count = int(min(most or thread_count() * BLOCKS_PER_THREAD, running[-1] // smallest))
     cuts = np.searchsorted(running, np.arange(1, count) * (running[-1] / max(count, 1)))
     return sorted({0, *cuts.tolist(), len(costs)})
 
