@@ -1,7 +1,10 @@
 """The one error that reading a file raises."""
 
 
-class FileError(ValueError):
+from ..errors import InvalidInput
+
+
+class FileError(InvalidInput):
     """Names the file, the line and the cause, and the command's option that settles it, if any."""
 
     def __init__(self, name: str, line: int | None, cause: str, *, option: str = "") -> None:

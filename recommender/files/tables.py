@@ -45,6 +45,10 @@ class Table:
         #: Spreadsheets that write decimal commas do not separate cells with commas.
         self.expects_points = records.separator in (",", None)
 
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        for chunk in self.chunks():
+            yield from chunk.rows()
+
     def chunks(self) -> Iterator[Chunk]:
         records, count = self._records, 0
         while True:

@@ -1,0 +1,57 @@
+"""Inserts rows without building a model instance for each."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, models, transaction
+
+CACHE_KIB = 256 * 1024
+
+
+def insert_rows(
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    """The rows get ids in the order given. Values must be ready for the database."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if hasattr(cursor, "copy"):  # PostgreSQL, through psycopg 3.
+            with cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """One of many transactions in a row, after which other writers get a chance.
+
+    SQLite has no queue for its write lock. Those who wait try again every 100 ms, and would
+    never find it free.
+    """
+    with transaction.atomic():
+        started = time.monotonic()
+        yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(min((time.monotonic() - started) / 2, 0.11))
+
+
+@contextmanager
+def bulk_loading(model: type[models.Model]) -> Iterator[None]:
+    """Keep SQLite's indexes in memory meanwhile; tell PostgreSQL's planner afterwards."""
+    with connection.cursor() as cursor:
+        if connection.vendor != "sqlite":
+            yield
+            if connection.vendor == "postgresql":
+                cursor.execute(f"ANALYZE {connection.ops.quote_name(model._meta.db_table)}")
+            return
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
+        try:
+            yield
+        finally:
+            connection.connection.execute(f"PRAGMA cache_size = {usual}")
