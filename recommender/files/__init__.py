@@ -4,10 +4,10 @@ from .archives import open_archive
 from .cells import clean_text, keyword, safe_cell
 from .errors import FileError, quoted
 from .labels import LabelColumn
+from .layouts import Layout
 from .numbers import NumberColumn
 from .options import Limits, ReadOptions
 from .sources import Source
-from .layouts import Layout
 from .tables import Chunk, Table, open_table
 from .times import TimeColumn
 
@@ -23,9 +23,9 @@ __all__ = [
     "Table",
     "TimeColumn",
     "clean_text",
+    "keyword",
     "open_archive",
     "open_table",
-    "safe_cell",
     "quoted",
-    "keyword",
+    "safe_cell",
 ]

@@ -1,6 +1,5 @@
 """The one error that reading a file raises."""
 
-
 from ..errors import InvalidInput
 
 

@@ -80,7 +80,9 @@ def _blocks(source: Source, encoding: str | None, limits: Limits) -> Generator[l
     try:
         if not encoding:
             # Titles and names can look like noise, so no text is rejected for its looks.
-            found = from_bytes(_sample(source, limits), cp_isolation=ENCODINGS, threshold=100).best()
+            found = from_bytes(
+                _sample(source, limits), cp_isolation=ENCODINGS, threshold=100
+            ).best()
             encoding = found.encoding if found else "utf_8"
         stream = io.BufferedReader(_Bytes(source, limits), MB)
         with io.TextIOWrapper(stream, encoding) as text:
@@ -95,7 +97,9 @@ def _blocks(source: Source, encoding: str | None, limits: Limits) -> Generator[l
                     raise refuse(number - 1, f"the line is over {MAX_LINE:,} characters long")
                 yield lines
     except UnicodeError as error:
-        raise refuse(None, f"this is not {encoding} text", "--encoding with its encoding") from error
+        raise refuse(
+            None, f"this is not {encoding} text", "--encoding with its encoding"
+        ) from error
     except LookupError as error:
         raise refuse(None, f"there is no text encoding called {encoding!r}") from error
     except UNREADABLE as error:

@@ -31,7 +31,9 @@ class TimeColumn(TwoWayColumn):
     doubt = "could have the day or the month first"
 
     def __init__(self, name: str, heading: str, options: ReadOptions) -> None:
-        super().__init__(name, heading, options.dates if options.dates in self.conventions else None)
+        super().__init__(
+            name, heading, options.dates if options.dates in self.conventions else None
+        )
         self._numbers = None if options.dates in self.conventions else options.dates
         self._zone = get_default_timezone()
         # A day's grace, for a file written in a zone ahead of the site's.
@@ -56,7 +58,9 @@ class TimeColumn(TwoWayColumn):
             first, second = read_date(cell, self._zone)
         else:
             first = second = self._from_number(cell, comma if isnan(point) else point)
-        if not (first <= self._latest or second <= self._latest or (isnan(first) and isnan(second))):
+        if not (
+            first <= self._latest or second <= self._latest or (isnan(first) and isnan(second))
+        ):
             raise ValueError("is in the future")
         if first < 0 or second < 0:
             raise ValueError("is before 1970")
@@ -85,7 +89,9 @@ class TimeColumn(TwoWayColumn):
         except ValueError:
             return None
         seconds = np.where(numbers >= MILLISECONDS_FROM, numbers / 1000, numbers)
-        return seconds if seconds.min() >= PLAIN_EPOCH_FROM and seconds.max() <= self._latest else None
+        return (
+            seconds if seconds.min() >= PLAIN_EPOCH_FROM and seconds.max() <= self._latest else None
+        )
 
     def _from_number(self, cell: str, number: float) -> float:
         if self._numbers == "spreadsheet":

@@ -35,7 +35,14 @@ LAYOUT = Layout(
     {
         "user": ["user_id", "customer_id", "visitor_id", "customer", "username"],
         "item": [*ITEM_HEADINGS, "movie", "film", "product"],
-        "behaviour": ["behavior", "behaviour_type", "behavior_type", "event_type", "event", "action"],
+        "behaviour": [
+            "behavior",
+            "behaviour_type",
+            "behavior_type",
+            "event_type",
+            "event",
+            "action",
+        ],
         "value": ["rating", "stars", "quantity", "vote"],
         "time": ["timestamp", "datetime", "event_time", "created_at", "invoice_date", "date"],
         "text": ["tag", "comment", "review"],
@@ -78,7 +85,9 @@ def read_events(
             default = next((IMPLIED[hint] for hint in hints if hint in IMPLIED), "")
             if not default:
                 cause = "there is no column called 'behaviour'"
-                raise FileError(table.name, None, cause, option="--behaviour, as in --behaviour view")
+                raise FileError(
+                    table.name, None, cause, option="--behaviour, as in --behaviour view"
+                )
         return _collect(
             table.name,
             table.chunks(),

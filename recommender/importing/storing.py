@@ -79,7 +79,9 @@ def store_events(
     With `accounts`, `keep_ids` also makes each user's id the outside id of their account.
     """
     if provide_items is None:
-        require_items(events, item_keys(), "--create-items to create them" if config().create_items else "")
+        require_items(
+            events, item_keys(), "--create-items to create them" if config().create_items else ""
+        )
     column, owners = "outside_id", list[Any](events.users)
     if accounts:
         column, owners = "user_id", find_accounts(events, accounts)
@@ -113,7 +115,9 @@ def store_events(
             tie_to_accounts(events.users, owners)
 
     allowed = int(consenting.sum())
-    return Imported(len(new), allowed - len(new), len(events) - allowed, len(missing), events.ignored)
+    return Imported(
+        len(new), allowed - len(new), len(events) - allowed, len(missing), events.ignored
+    )
 
 
 def require_items(events: EventFile, keys: Collection[str], option: str = "") -> None:

@@ -1,7 +1,6 @@
 """GroupLens's MovieLens files: films, their IMDb ids, ratings and tags."""
 
 import re
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -38,9 +37,14 @@ class ImportedMovieLens:
     licence: str
 
 
-def import_movielens(*, path: str | Path | None = None, progress: Progress = silent) -> ImportedMovieLens:
+def import_movielens(
+    *, path: str | Path | None = None, progress: Progress = silent
+) -> ImportedMovieLens:
     """Load a ZIP or a folder; with no `path`, download the small data set. All or nothing."""
-    with _downloaded(progress) if path is None else nullcontext(Path(path)) as place, _files(place) as files:
+    with (
+        _downloaded(progress) if path is None else nullcontext(Path(path)) as place,
+        _files(place) as files,
+    ):
         if not {"movies.csv", "ratings.csv"} <= set(files):
             cause = "there is no movies.csv and ratings.csv here, as in ml-latest-small or ml-32m"
             raise FileError(str(place), None, cause)

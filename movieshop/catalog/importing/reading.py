@@ -46,7 +46,9 @@ LAYOUT = Layout(
 RELATIONS: dict[str, type[Genre | Person]] = {"genres": Genre, "directors": Person, "cast": Person}
 MAX_NAMES = 500
 FIRST_YEAR = 1800
-IMDB_ID = re.compile(r"(?:(?:https?://[\w.]*imdb\.com/.*)?tt)?0*(\d{1,10})(?:\.0+|/.*)?", re.I | re.A)
+IMDB_ID = re.compile(
+    r"(?:(?:https?://[\w.]*imdb\.com/.*)?tt)?0*(\d{1,10})(?:\.0+|/.*)?", re.I | re.A
+)
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,9 @@ def _year(cell: str) -> int | None:
     if not cell:
         return None
     latest = timezone.now().year + 20
-    year = max((number for number in read_number(cell) if FIRST_YEAR <= number <= latest), default=0.5)
+    year = max(
+        (number for number in read_number(cell) if FIRST_YEAR <= number <= latest), default=0.5
+    )
     if not year.is_integer():
         raise ValueError(f"the year {quoted(cell)} is not a year from {FIRST_YEAR} to {latest}")
     return int(year)

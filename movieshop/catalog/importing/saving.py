@@ -30,7 +30,8 @@ class ImportedMovies:
     ignored_columns: Sequence[str] = ()
 
     def __str__(self) -> str:
-        return f"Films: {self.created:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged."
+        counts = f"{self.created:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
+        return f"Films: {counts}."
 
 
 def import_movies(
@@ -98,7 +99,9 @@ def _write(changes: Mapping[str, Fields], existing: Mapping[str, int]) -> None:
     movies = Movie.objects.filter(code__in=changes)
     ids = dict(movies.values_list("code", "pk"))
     for relation, model in RELATIONS.items():
-        lists = {ids[code]: fields[relation] for code, fields in changes.items() if relation in fields}
+        lists = {
+            ids[code]: fields[relation] for code, fields in changes.items() if relation in fields
+        }
         name_ids = _name_ids(model, (name for names in lists.values() for name in names))
         links = getattr(Movie, relation).through
         links.objects.filter(movie__in=lists).delete()
