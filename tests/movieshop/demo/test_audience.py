@@ -1,11 +1,14 @@
 from collections import Counter, defaultdict
 
+import numpy as np
 import pytest
 
 from movieshop.demo.audience import simulate
 from movieshop.demo.audience.acts import DAY
 from movieshop.demo.audience.films import read_films, series_of
 from movieshop.demo.audience.tastes import KINDRED
+from recommender.engine.denoising import denoise
+from recommender.engine.events import Events, Kind, Scheme
 from recommender.sentiment import score
 
 NOW = 1_800_000_000.0
@@ -100,3 +103,17 @@ def test_remarks_agree_with_the_stars_beside_them(acts):
 def test_no_films_subject_reads_as_a_complaint():
     tags = {tag for film in read_films() for tag in film.tags + film.genres}
     assert [tag for tag in tags if score(tag) < 0] == []
+
+
+def test_every_denoising_rule_finds_a_little_to_drop(acts):
+    kinds = {"rating": Kind.RATING, "vote": Kind.VOTE, "share": Kind.FLAG, "bookmark": Kind.FLAG}
+    kinds |= {"tag": Kind.TEXT, "comment": Kind.TEXT, "view": Kind.COUNT, "dwell": Kind.SECONDS}
+    kinds |= {"purchase": Kind.PURCHASE}
+    users, items, behaviours, values, times, _ = zip(*acts, strict=True)
+    user, item = (np.unique(column, return_inverse=True)[1] for column in (users, items))
+    behaviour = [list(kinds).index(name) for name in behaviours]
+    events = Events.of(user, item, behaviour, [value or 0 for value in values], times)
+    scheme = Scheme(names=tuple(kinds), kinds=np.int8(list(kinds.values())), weights=np.ones(9))
+    dropped = denoise(events, scheme, users=user.max() + 1, items=item.max() + 1).dropped
+    assert dropped.min() > 50
+    assert dropped.sum() < 0.1 * len(acts)
