@@ -56,6 +56,13 @@ def buy_button(context: template.Context, movie: Movie) -> dict[str, Any]:
     holdings = Holdings.of(context)
     return {
         "movie": movie,
-        "owned": holdings and movie.pk in holdings.owned,
+        "owned": owns(context, movie),
         "in_cart": holdings and movie.pk in holdings.in_cart,
     }
+
+
+@register.simple_tag(takes_context=True)
+def owns(context: template.Context, movie: Movie) -> bool:
+    """`{% owns movie as owned %}`"""
+    holdings = Holdings.of(context)
+    return holdings is not None and movie.pk in holdings.owned
