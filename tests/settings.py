@@ -21,4 +21,7 @@ else:
 
 CELERY_BROKER_URL = "memory://"
 CELERY_BROKER_TRANSPORT = None
+# Keys in a developer's environment must never let a test reach Stripe.
+PAYMENT_PROVIDER = "test"
+STRIPE_SECRET_KEY = STRIPE_WEBHOOK_SECRET = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

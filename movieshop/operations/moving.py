@@ -41,7 +41,8 @@ def move_from_sqlite(*, path: Path, copied: Callable[[str, int], None]) -> None:
 
 def _require_like_and_empty() -> None:
     theirs, ours = (
-        set(MigrationRecorder(each).applied_migrations()) for each in (connections[SOURCE], connection)
+        set(MigrationRecorder(each).applied_migrations())
+        for each in (connections[SOURCE], connection)
     )
     if theirs != ours:
         raise CannotMove("The two databases are at different migrations. Run `migrate` on both.")
@@ -57,7 +58,9 @@ def _copy_tables(copied: Callable[[str, int], None]) -> None:
     ]
     with connection.cursor() as cursor:
         # The rows that `migrate` made would collide with the shop's own copies of them.
-        for statement in connection.ops.sql_flush(no_style(), [each._meta.db_table for each in tables]):
+        for statement in connection.ops.sql_flush(
+            no_style(), [each._meta.db_table for each in tables]
+        ):
             cursor.execute(statement)
         for model in tables:
             copied(model._meta.label, _copy_rows(model))
@@ -79,6 +82,8 @@ def _copy_rows(model: type[models.Model]) -> int:
         cursor.copy(f"COPY {quote(model._meta.db_table)} ({columns}) FROM STDIN") as copy,
     ):
         for row in rows.iterator(ROWS_AT_ONCE):
-            copy.write_row([f.get_db_prep_save(v, target) for f, v in zip(fields, row, strict=True)])
+            copy.write_row(
+                [f.get_db_prep_save(v, target) for f, v in zip(fields, row, strict=True)]
+            )
             count += 1
     return count

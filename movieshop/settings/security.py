@@ -6,6 +6,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from .environment import env, kept_secret
+from .payments import STRIPE_CHECKOUT_ORIGIN
 
 DEBUG = env.bool("DEBUG", False)
 SECRET_KEY = env.str("SECRET_KEY", "") or kept_secret("secret-key")
@@ -45,6 +46,6 @@ CONTENT_SECURITY_POLICY = {
         # Posters may be linked from anywhere.
         "img-src": [SELF, "data:", "https:"],
         # Browsers apply this to the redirect that answers a form, too.
-        "form-action": [SELF, "https://checkout.stripe.com"],
+        "form-action": [SELF, STRIPE_CHECKOUT_ORIGIN],
     }
 }

@@ -141,7 +141,10 @@ def _storage(alias: str) -> Iterator[Error]:
         yield _error(8, f"There is no storage for builds: {error}", remedy)
         return
     if isinstance(storage, FileSystemStorage):
-        sources = [each[1] if isinstance(each, list | tuple) else each for each in settings.STATICFILES_DIRS]
+        sources = [
+            each[1] if isinstance(each, list | tuple) else each
+            for each in settings.STATICFILES_DIRS
+        ]
         for served in filter(None, [settings.MEDIA_ROOT, settings.STATIC_ROOT, *sources]):
             if Path(storage.location).resolve().is_relative_to(Path(served).resolve()):
                 problem = f"Builds hold shoppers' histories, and {served} is served to the public."

@@ -22,7 +22,8 @@ def site_warnings() -> Iterator[Warning]:
             id="recommender.W001",
         )
     if not any(
-        isinstance(backend, DjangoTemplates) and REQUEST_PROCESSOR in backend.engine.context_processors
+        isinstance(backend, DjangoTemplates)
+        and REQUEST_PROCESSOR in backend.engine.context_processors
         for backend in engines.all()
     ):
         yield Warning(
