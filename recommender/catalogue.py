@@ -1,6 +1,6 @@
 """The host's items: which model they are, what they are called, and which may be shown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django.apps import apps
@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.module_loading import import_string
 
 from .conf import config
+from .engine.features import Fact, words_of
 from .errors import InvalidInput
 from .models import Item
 
@@ -28,6 +29,11 @@ def item_model() -> type[models.Model]:
         raise ImproperlyConfigured(
             f'RECOMMENDER["ITEM_MODEL"] names {name!r}, which is not an installed model.'
         ) from error
+
+
+def key_field() -> Any:
+    meta, name = item_model()._meta, config().key_field
+    return meta.pk if name == "pk" else meta.get_field(name)
 
 
 def all_items() -> models.QuerySet[Any]:
@@ -67,9 +73,7 @@ def in_chunks(keys: Iterable[Any]) -> Iterator[list[Any]]:
 
 def with_keys(items: models.QuerySet[Any], keys: Iterable[str]) -> Iterator[models.QuerySet[Any]]:
     """`items` narrowed to `keys`, as QuerySets that are each small enough to run."""
-    meta, name = items.model._meta, config().key_field
-    field = meta.pk if name == "pk" else meta.get_field(name)
-    values = []
+    field, values = key_field(), []
     for key in keys:
         try:
             if "\0" not in key:
@@ -77,7 +81,7 @@ def with_keys(items: models.QuerySet[Any], keys: Iterable[str]) -> Iterator[mode
         except ValidationError:
             continue  # Such as "abc" for a UUID: no item has that key.
     for chunk in in_chunks(values):
-        yield items.filter(**{f"{name}__in": chunk})
+        yield items.filter(**{f"{field.name}__in": chunk})
 
 
 def items_by_key(keys: Iterable[str], among: models.QuerySet[Any] | None = None) -> dict[str, Any]:
@@ -104,3 +108,22 @@ def item_ids(keys: Iterable[str]) -> dict[str, int]:
         # Another process may be allotting the same keys.
         Item.objects.bulk_create((Item(key=key) for key in chunk), ignore_conflicts=True)
     return ids | dict(known(missing))
+
+
+def item_facts(columns: Mapping[str, int], *, whole: bool = False) -> list[Fact]:
+    """The features of the items whose keys are in `columns`; `whole` says that is nearly all."""
+    chunks = [all_items()] if whole else list(with_keys(all_items(), columns))
+
+    def values(lookup: str) -> Iterator[tuple[int, Any]]:
+        for chunk in chunks:
+            for key, value in chunk.values_list(config().key_field, lookup):
+                if value not in (None, "") and str(key) in columns:
+                    yield columns[str(key)], value
+
+    facts: list[Fact] = []
+    for label, lookup in config().features.items():
+        facts.extend((column, label, value) for column, value in values(lookup))
+    for lookup in config().text_fields:
+        for column, text in values(lookup):
+            facts.extend(words_of(column, str(text)))
+    return facts

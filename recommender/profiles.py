@@ -93,10 +93,16 @@ def merge_guest(*, request: HttpRequest, user: Any) -> None:
     account = Profile.objects.filter(user=user).first()
     if account is None:
         Profile.objects.filter(pk=guest.pk).update(guest=None, user=user)
-        return
-    posted = Event.objects.filter(profile=account).exclude(client_id="").values("client_id")
-    Event.objects.filter(profile=guest, client_id__in=posted).update(client_id="")
+    else:
+        merge_profiles(guest, into=account)
+
+
+@transaction.atomic
+def merge_profiles(source: Profile, *, into: Profile) -> None:
+    """Move every row that hangs on `source`, and delete it."""
+    posted = Event.objects.filter(profile=into).exclude(client_id="").values("client_id")
+    Event.objects.filter(profile=source, client_id__in=posted).update(client_id="")
     for relation in Profile._meta.related_objects:
-        rows = relation.field.model._base_manager.filter(**{relation.field.name: guest})
-        rows.update(**{relation.field.name: account})
-    guest.delete()
+        rows = relation.field.model._base_manager.filter(**{relation.field.name: source})
+        rows.update(**{relation.field.name: into})
+    source.delete()

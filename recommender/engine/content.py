@@ -11,6 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .features import WORD, Features
+from .ranking import Explain, Reason, Why, strongest
+from .rows import entries, sum_rows
 
 # Titles share words by accident more often than films share people.
 WORD_WEIGHT = 0.7
@@ -46,3 +48,23 @@ class Content:
     @property
     def items(self) -> int:
         return self.vectors.shape[0]
+
+    def match(self, items: np.ndarray, liking: np.ndarray) -> tuple[np.ndarray, Explain]:
+        """Each item's score against the weighted `items`, and a way to say what they share."""
+        profile = sum_rows(self.vectors, items, liking, self.vectors.shape[1])
+        present = np.flatnonzero(profile)
+        scores = sum_rows(self.holders, present, profile[present], self.items)
+
+        def explain(shown: np.ndarray) -> list[Reason]:
+            features = [self._strongest_feature(item, profile) for item in shown.tolist()]
+            distinct, place = np.unique(features, return_inverse=True)
+            raised = entries(self.vectors, items, distinct)[:, place] * liking[:, None]
+            causes = strongest(items, raised)
+            return [Reason(Why.FEATURE, *pair) for pair in zip(causes, features, strict=True)]
+
+        return scores, explain
+
+    def _strongest_feature(self, item: int, profile: np.ndarray) -> int:
+        own = slice(*self.vectors.indptr[item : item + 2])
+        features = self.vectors.indices[own]
+        return int(features[np.argmax(self.vectors.data[own] * profile[features])])

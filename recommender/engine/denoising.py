@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from .events import Events, Kind, Scheme
+from .events import IMPORT, MUTE, Events, Kind, Scheme
 
 RULES = ("repeats", "undone", "bounces", "idle_tabs", "bursts", "crawlers", "refunds")
 REPEAT, UNDONE, BOUNCE, IDLE, BURST, CRAWLER, REFUND = range(len(RULES))
@@ -77,14 +77,15 @@ def _find_machines(
     rows: np.ndarray,
     behaviour: np.ndarray,
     time: np.ndarray,
+    marks: np.ndarray,
     kinds: np.ndarray,
     burst_per_minute: float,
     crawler_views: float,
 ) -> np.ndarray:
     """The rule that drops each of one shopper's events for being too fast, or KEPT.
 
-    Deliberate acts that share one time count as one: that is a basket, or a history
-    that has only dates. Purchases cost money, so no pace makes them noise.
+    Deliberate acts are never too fast if they were imported, and count as one if they share
+    a time. Purchases cost money, so no pace makes them noise.
     """
     verdict = np.full(len(rows), KEPT, np.int8)
     if len(rows) <= min(burst_per_minute, crawler_views):
@@ -99,6 +100,8 @@ def _find_machines(
         for n in range(len(rows)):
             now = time[rows[n]]
             if behaviour[rows[n]] != b or np.isnan(now):
+                continue
+            if marks[rows[n]] & IMPORT and kinds[b] < Kind.COUNT:
                 continue
             step = count == 0 or kinds[b] >= Kind.COUNT or now > when[count - 1]
             place[count], when[count] = n, now
@@ -191,7 +194,7 @@ def _denoise(
     behaviour: np.ndarray,
     value: np.ndarray,
     time: np.ndarray,
-    muted: np.ndarray,
+    marks: np.ndarray,
     kinds: np.ndarray,
     counts: np.ndarray,
     neutral: float,
@@ -222,7 +225,9 @@ def _denoise(
     written = 0
     for u in range(users):
         rows = _in_time_order(order[starts[u] : starts[u + 1]], time)
-        verdict = _find_machines(rows, behaviour, time, kinds, burst_per_minute, crawler_views)
+        verdict = _find_machines(
+            rows, behaviour, time, marks, kinds, burst_per_minute, crawler_views
+        )
         cells = 0
         for n in range(len(rows)):
             row = rows[n]
@@ -234,7 +239,7 @@ def _denoise(
                 silenced[c], open_view[c] = False, -1
                 for each in range(width):
                     total[c, each], acts[c, each], turn[c, each] = 0, 0, -1
-            silenced[c] |= muted[row]
+            silenced[c] |= marks[row] & MUTE != 0
             gap = time[row] - time[rows[turn[c, b]]] if acts[c, b] else np.nan
             if _is_withdrawal(kind, v) and not (v == 0 and kind >= Kind.COUNT):
                 if acts[c, b] and kind == Kind.PURCHASE:
@@ -248,11 +253,11 @@ def _denoise(
                 rule = _rule_against(kind, v, gap, previous[c, b], repeat, bounce, idle)
             if kind == Kind.SECONDS:
                 view, open_view[c] = open_view[c], -1
-                if rule == BOUNCE and counts[b] and view >= 0 and acts[c, view]:
-                    if time[row] - time[rows[turn[c, view]]] < 60:
-                        total[c, view] -= previous[c, view]
-                        acts[c, view] -= 1
-                        dropped[BOUNCE] += 1
+                bounced = rule == BOUNCE and counts[b] and view >= 0 and acts[c, view] > 0
+                if bounced and time[row] - time[rows[turn[c, view]]] < 60:
+                    total[c, view] -= previous[c, view]
+                    acts[c, view] -= 1
+                    dropped[BOUNCE] += 1
             if rule != KEPT:
                 dropped[rule] += 1
                 continue

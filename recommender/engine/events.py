@@ -1,10 +1,13 @@
 """Events as columns, and the rules by which they are read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
+
+#: The shopper asked that the item not shape their lists; the event came in an import.
+MUTE, IMPORT = 1, 2
 
 
 class Kind(IntEnum):
@@ -30,11 +33,12 @@ class Events(NamedTuple):
     behaviour: np.ndarray
     value: np.ndarray
     time: np.ndarray
-    muted: np.ndarray
+    #: The sum of those of `MUTE` and `IMPORT` that apply.
+    marks: np.ndarray
 
     @classmethod
     def of(
-        cls, user: Any, item: Any, behaviour: Any, value: Any, time: Any, muted: Any = None
+        cls, user: Any, item: Any, behaviour: Any, value: Any, time: Any, marks: Any = None
     ) -> "Events":
         """Give every column the one type that the kernels are compiled for."""
         return cls(
@@ -43,7 +47,7 @@ class Events(NamedTuple):
             np.ascontiguousarray(behaviour, np.int16),
             np.ascontiguousarray(value, np.float32),
             np.ascontiguousarray(time, np.float64),
-            np.zeros(len(user), bool) if muted is None else np.ascontiguousarray(muted, bool),
+            np.zeros(len(user), np.uint8) if marks is None else np.array(marks, np.uint8),
         )
 
     @property
@@ -74,4 +78,9 @@ class Scheme:
     weights: np.ndarray
     neutral_rating: float = 2.5
     rating_scale: tuple[float, float] = (0.0, 5.0)
-    noise: Noise = Noise()  # noqa: RUF009 - a tuple
+    noise: Noise = field(default_factory=Noise)
+
+    @property
+    def rating_reach(self) -> float:
+        """The furthest that a rating can be from neutral."""
+        return max(abs(end - self.neutral_rating) for end in self.rating_scale)

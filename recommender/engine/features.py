@@ -32,7 +32,9 @@ class Features:
     def adding(self, facts: Iterable[Fact], *, items: int) -> "Features":
         """These features and more, over a catalogue that has grown to `items`."""
         labels = {label: n for n, label in enumerate(self.labels)}
-        index = {name: n for n, name in enumerate(zip(self.label.tolist(), self.values, strict=True))}
+        index = {
+            name: n for n, name in enumerate(zip(self.label.tolist(), self.values, strict=True))
+        }
         number = np.full(items, np.nan, np.float32)
         number[: len(self.number)] = self.number
         rows, columns, numeric = [], [], None

@@ -45,7 +45,9 @@ class Popularity:
         total = np.bincount(cells.item[rated], cells.stars[rated], cells.items)
         age = np.zeros(cells.items, np.float32)
         counted = cells.value != 0
-        np.maximum.at(age, cells.item[counted], np.where(np.isnan(cells.time), np.inf, ago)[counted])
+        np.maximum.at(
+            age, cells.item[counted], np.where(np.isnan(cells.time), np.inf, ago)[counted]
+        )
         return cls(
             popular=popular.astype(np.float32),
             trending=trending.astype(np.float32),

@@ -83,8 +83,7 @@ def preferences(
 def _measure_scales(cells: Cells, scheme: Scheme) -> np.ndarray:
     """Each behaviour's maximum. Where it has no natural one, each shopper gets one say in it."""
     scales = np.ones(len(scheme.kinds))
-    distances = [abs(end - scheme.neutral_rating) for end in scheme.rating_scale]
-    scales[scheme.kinds == Kind.RATING] = max(distances)
+    scales[scheme.kinds == Kind.RATING] = scheme.rating_reach
     starts = cells.indptr[:-1][np.diff(cells.indptr) > 0]
     for behaviour in np.flatnonzero(scheme.kinds >= Kind.COUNT):
         highest = np.maximum.reduceat(cells.raw[:, behaviour], starts)

@@ -89,14 +89,20 @@ class Ask:
         return self.count + (30 if self.lift is None else 500)
 
 
+#: Given some of the ranked items, says why each is there. Called only for what is shown.
+Explain = Callable[[np.ndarray], list[Reason]]
+
+
 class Ranking(NamedTuple):
     """Items with positive scores, best first."""
 
     items: np.ndarray
     scores: np.ndarray
     source: Source
-    #: Given some of `items`, says why each is here. Called only for what is shown.
-    explain: Callable[[np.ndarray], list[Reason]]
+    explain: Explain
+
+
+NOTHING = Ranking(np.zeros(0, np.int32), np.zeros(0, np.float32), Source.PERSONAL, lambda _: [])
 
 
 def ranked(
@@ -104,7 +110,7 @@ def ranked(
     blocked: np.ndarray,
     depth: int,
     source: Source,
-    explain: Callable[[np.ndarray], list[Reason]] | Why,
+    explain: Explain | Why,
 ) -> Ranking:
     """Rank a score for every item. Ties go to the lower index."""
     items = best(np.where(blocked[: len(scores)], np.float32(0), scores), depth)

@@ -14,9 +14,14 @@ MOST_APPEARANCES = 3000
 def following(indptr, item, time, weight, damping, *, items, window, decay, backward, keep):
     starts, order = group_rows(item, items)
     user = np.repeat(np.arange(len(indptr) - 1, dtype=np.int32), np.diff(indptr))
-    ix, data, counts = _following(starts, order, user, item, time, weight, damping, window, decay, backward, keep)
+    ix, data, counts = _following(
+        starts, order, user, item, time, weight, damping, window, decay, backward, keep
+    )
     mask = np.arange(keep) < counts[:, None]
-    return csr_array((data[mask], ix[mask], np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)), shape=(items, items))
+    return csr_array(
+        (data[mask], ix[mask], np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)),
+        shape=(items, items),
+    )
 
 
 @njit(nogil=True, cache=True)
@@ -24,7 +29,11 @@ def _following(starts, order, user, item, time, weight, damping, window, decay, 
     items = len(starts) - 1
     out_i, out_v = np.zeros((items, keep), np.int32), np.zeros((items, keep), np.float32)
     counts = np.zeros(items, np.int32)
-    slot, touched, total = np.zeros(items, np.int32), np.empty(items + 1, np.int32), np.zeros(items + 1, np.float32)
+    slot, touched, total = (
+        np.zeros(items, np.int32),
+        np.empty(items + 1, np.int32),
+        np.zeros(items + 1, np.float32),
+    )
     for i in range(items):
         m = 0
         for p in order[starts[i] : starts[i + 1]]:

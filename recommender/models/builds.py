@@ -1,5 +1,7 @@
 """What rebuilds leave behind."""
 
+import secrets
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -41,7 +43,8 @@ class BuildTable(models.Model):
     build = models.ForeignKey(Build, models.CASCADE, related_name="tables")
     name = models.SlugField()
     definition = models.JSONField()
-    pairs = models.PositiveBigIntegerField()
+    #: Null for a table of users, whose rows are computed when they are asked for.
+    pairs = models.PositiveBigIntegerField(null=True)
 
     def __str__(self) -> str:
         return self.name
@@ -56,6 +59,11 @@ class State(models.Model):
 
     def __str__(self) -> str:
         return str(self.live)
+
+    @classmethod
+    def revise(cls) -> None:
+        """Make every process read its settings again before its next list."""
+        cls.objects.update(revision=secrets.randbits(62))
 
 
 class ItemClass(models.Model):

@@ -86,6 +86,10 @@ class Batch(models.Model):
         return self.source
 
 
+#: SQL for the engine's `Events.marks`, over the columns of `Event`.
+MARKS_SQL = "(CASE WHEN muted THEN 1 ELSE 0 END + CASE WHEN batch_id IS NULL THEN 0 ELSE 2 END)"
+
+
 class EventQuerySet(models.QuerySet["Event"]):
     def visible(self) -> "EventQuerySet":
         return self.exclude(batch__in=Batch.objects.filter(complete=False))

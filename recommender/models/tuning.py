@@ -1,5 +1,6 @@
 """What operators can set, apart from the behaviour weights."""
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -8,6 +9,13 @@ from .events import Behaviour
 
 MAX_NEIGHBOURS = 1000
 MAX_SHELF_SIZE = 500
+#: The shelves that are read from a table of items, and the kind of behaviour it must be of.
+TABLE_BEHAVIOURS = {
+    "also_bought": Behaviour.Kind.PURCHASE,
+    "also_viewed": Behaviour.Kind.COUNT,
+    "with_basket": Behaviour.Kind.PURCHASE,
+    "similar": None,
+}
 
 
 class Measure(models.TextChoices):
@@ -63,6 +71,18 @@ class Tuning(models.Model):
     )
     predictor = models.CharField(
         _("rating predictor"), max_length=10, choices=Predictor.choices, default=Predictor.FACTORS
+    )
+    predictor_measure = models.CharField(
+        max_length=20,
+        choices=Measure.choices,
+        blank=True,
+        help_text=_("If empty: centred cosine between items, Pearson between users."),
+    )
+    predictor_neighbours = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_NEIGHBOURS)],
+        help_text=_("How many neighbours an item-based or user-based prediction asks."),
     )
     centre_item_predictions = models.BooleanField(
         default=False, help_text=_("Item-based prediction allows for each item's mean rating.")
@@ -152,6 +172,16 @@ class ShelfOptions(models.Model):
     class Meta:
         abstract = True
 
+    def check_fits(self, shelf: str) -> None:
+        """Refuse a table that would make the title of `shelf` untrue."""
+        if shelf in TABLE_BEHAVIOURS:
+            needed, table = TABLE_BEHAVIOURS[shelf], self.table
+            if table is None or table.axis != SimilarityTable.Axis.ITEM:
+                raise ValidationError({"table": _("This shelf needs a table of items.")})
+            if needed and (table.behaviour is None or table.behaviour.kind != needed):
+                message = _("This shelf needs a table of the behaviour that its title names.")
+                raise ValidationError({"table": message})
+
 
 class Shelf(ShelfOptions):
     name = models.SlugField(unique=True, editable=False)
@@ -162,3 +192,6 @@ class Shelf(ShelfOptions):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        self.check_fits(self.name)

@@ -1,0 +1,1 @@
+"""Crediting impressions, clicks and purchases to the lists that led to them."""

@@ -1,0 +1,93 @@
+"""The personal algorithms. Each ranks what is not blocked, from one history and the model.
+
+Below, p is the shopper's preference for an item h of their history, and j is a candidate.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from . import als
+from .model import Model
+from .ranking import NOTHING, Ask, History, Ranking, Reason, Source, Why, ranked, strongest
+from .rows import entries, sum_rows
+
+Algorithm = Callable[[Model, History, Ask, np.ndarray], Ranking]
+
+
+def by_items(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """Σ p(h) similarity(h, j), over the neighbours of each h (Deshpande and Karypis, 2004)."""
+    tables = model.item_tables
+    table = tables.get(ask.table) or tables.get("overall") or next(iter(tables.values()), None)
+    return _through(table.neighbours, model, history, ask, blocked) if table else NOTHING
+
+
+def by_ease(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """Σ p(h) B(h, j)."""
+    return NOTHING if model.ease is None else _through(model.ease, model, history, ask, blocked)
+
+
+def _through(
+    table: csr_array, model: Model, history: History, ask: Ask, blocked: np.ndarray
+) -> Ranking:
+    items, liking = history.latest(model.items)
+    liked = liking > 0
+    scores = sum_rows(table, items[liked], liking[liked], model.items)
+    if not liked.all():
+        # Being unlike something disliked is no reason to show an item.
+        scores += np.minimum(sum_rows(table, items[~liked], liking[~liked], model.items), 0)
+
+    def explain(shown: np.ndarray) -> list[Reason]:
+        raised = entries(table, items[liked], shown) * liking[liked, None]
+        return [Reason(Why.OWN_ITEMS, causes) for causes in strongest(items[liked], raised)]
+
+    return ranked(scores, blocked, ask.depth, Source.PERSONAL, explain)
+
+
+def by_users(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """Σ similarity(shopper, v) preference(v, j), over the shopper's neighbours v."""
+    tables = model.user_tables
+    table = tables.get(ask.table) or tables.get("shoppers") or next(iter(tables.values()), None)
+    if table is None or not (history.cells.value > 0).any():
+        return NOTHING
+    people, similarity = table.nearest_to(history, model.recipe.scheme)
+    scores = sum_rows(table.user_items, people, np.maximum(similarity, 0), model.items)
+    return ranked(scores, blocked, ask.depth, Source.PERSONAL, Why.PEOPLE)
+
+
+def by_factors(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """x·y(j), where x is solved for now from the history."""
+    items, liking = history.latest(model.items)
+    fitted = model.als
+    if fitted is None or not (liking > 0).any():
+        return NOTHING
+    folded = als.fold_in(fitted, items, liking)
+
+    def explain(shown: np.ndarray) -> list[Reason]:
+        raised = als.contributions(fitted, folded, shown).T
+        return [Reason(Why.OWN_ITEMS, causes) for causes in strongest(items, raised)]
+
+    return ranked(fitted.item_factors @ folded.vector, blocked, ask.depth, Source.PERSONAL, explain)
+
+
+def by_content(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """Σ p(h) cosine(features of h, features of j)."""
+    scores, explain = model.content.match(*history.latest(model.size))
+    return ranked(scores, blocked, ask.depth, Source.PERSONAL, explain)
+
+
+def by_popularity(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """Everyone's likes, halved for each 30 days of age."""
+    return ranked(model.popularity.popular, blocked, ask.depth, Source.TRENDING, Why.TRENDING)
+
+
+ALGORITHMS: dict[str, Algorithm] = {
+    "blend": by_items,
+    "item": by_items,
+    "user": by_users,
+    "als": by_factors,
+    "ease": by_ease,
+    "content": by_content,
+    "popular": by_popularity,
+}

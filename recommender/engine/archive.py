@@ -1,0 +1,106 @@
+"""A fitted model as one file: a JSON outline, then its plain arrays, ready to be memory-mapped.
+
+    magic (8 bytes) | format (4) | CRC-32 of all that follows (4) | outline length (8)
+    | outline | arrays, each starting at a multiple of 64 bytes
+
+Nothing is pickled: the outline can name only the engine's own dataclasses and named tuples.
+"""
+
+import json
+import struct
+import zlib
+from dataclasses import fields, is_dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from scipy.sparse import csr_array
+
+MAGIC, FORMAT, ALIGNMENT = b"RECBUILD", 1, 64
+HEADER = struct.Struct("<8sIIQ")
+
+
+class UnreadableArchive(Exception):
+    pass
+
+
+def write(value: Any, file: BinaryIO) -> None:
+    chunks: list[Any] = []
+    end = 0
+
+    def outline(node: Any) -> Any:
+        nonlocal end
+        if isinstance(node, np.ndarray):
+            start, padding = end, -node.nbytes % ALIGNMENT
+            chunks.extend([np.ascontiguousarray(node).reshape(-1).view(np.uint8), bytes(padding)])
+            end += node.nbytes + padding
+            return {"array": [node.dtype.str, node.shape, start]}
+        if isinstance(node, csr_array):
+            return {"csr": outline((node.data, node.indices, node.indptr)), "shape": node.shape}
+        if names := _field_names(type(node)):
+            kind = f"{type(node).__module__.removeprefix(f'{__package__}.')}:{type(node).__name__}"
+            return {"kind": kind, "dict": {name: outline(getattr(node, name)) for name in names}}
+        if isinstance(node, dict):
+            return {"dict": {key: outline(part) for key, part in node.items()}}
+        if isinstance(node, tuple):
+            return [part if isinstance(part, str) else outline(part) for part in node]
+        return node.item() if isinstance(node, np.generic) else node
+
+    text = json.dumps(outline(value)).encode()
+    chunks.insert(0, text + b" " * (-(HEADER.size + len(text)) % ALIGNMENT))
+    checksum = 0
+    for chunk in chunks:
+        checksum = zlib.crc32(chunk, checksum)
+    file.write(HEADER.pack(MAGIC, FORMAT, checksum, len(chunks[0])))
+    file.writelines(chunks)
+
+
+def read(path: Path) -> Any:
+    """Processes that read one file share its pages."""
+    if path.stat().st_size < HEADER.size:
+        raise UnreadableArchive("The file is cut short.")
+    # Copy-on-write, since Numba would compile every kernel again for read-only arrays.
+    data = np.asarray(np.memmap(path, np.uint8, mode="c"))
+    magic, version, checksum, length = HEADER.unpack_from(data)
+    if magic != MAGIC or version != FORMAT:
+        raise UnreadableArchive("The file is of an unknown format.")
+    # Kernels do not check their indices, so damage must be found here.
+    if zlib.crc32(data[HEADER.size :]) != checksum:
+        raise UnreadableArchive("The file is cut short or damaged.")
+    arrays = HEADER.size + length
+
+    def restore(node: Any) -> Any:
+        if isinstance(node, list):
+            return tuple(part if isinstance(part, str) else restore(part) for part in node)
+        if not isinstance(node, dict):
+            return node
+        if "array" in node:
+            dtype, shape, start = node["array"]
+            return np.ndarray(shape, dtype, data, arrays + start)
+        if "csr" in node:
+            # The constructor would copy arrays that are views of something much larger.
+            matrix = csr_array(tuple(node["shape"]), dtype=np.float32)
+            matrix.data, matrix.indices, matrix.indptr = restore(node["csr"])
+            return matrix
+        parts = {key: restore(part) for key, part in node["dict"].items()}
+        return _engine_class(node["kind"])(**parts) if "kind" in node else parts
+
+    try:
+        return restore(json.loads(data[HEADER.size : arrays].tobytes()))
+    except (ImportError, AttributeError, TypeError) as error:
+        raise UnreadableArchive(f"The file is of an unknown format: {error}") from error
+
+
+def _field_names(kind: type) -> tuple[str, ...]:
+    if is_dataclass(kind):
+        return tuple(field.name for field in fields(kind))
+    return getattr(kind, "_fields", ())
+
+
+def _engine_class(kind: str) -> type:
+    module, name = kind.split(":")
+    found = getattr(import_module(f"{__package__}.{module}"), name)
+    if not _field_names(found):
+        raise TypeError(f"{kind} is not a model")
+    return found

@@ -1,0 +1,91 @@
+"""Everything that a rebuild learns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .als import AlsModel
+from .content import Content
+from .events import Events, Kind, Scheme
+from .features import Fact, Features
+from .popularity import Popularity
+from .prediction import Predictor
+from .preferences import Preferences, preferences
+from .ranking import History
+from .tables import ItemTable, TableSpec, UserTable
+
+
+@dataclass(frozen=True)
+class Log:
+    """What there is to learn from."""
+
+    events: Events
+    features: Features
+    users: int
+    #: Features that shoppers gave. Kept apart, since a held-out test must not see them.
+    tags: tuple[Fact, ...] = ()
+
+    @property
+    def items(self) -> int:
+        return self.features.has.shape[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """What the operator has set."""
+
+    scheme: Scheme
+    tables: dict[str, TableSpec]
+    predictor: Predictor = field(default_factory=Predictor)
+    repeat_purchases: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """A part is missing if there was nothing to learn it from."""
+
+    recipe: Recipe
+    scales: np.ndarray
+    popularity: Popularity
+    content: Content
+    item_tables: dict[str, ItemTable] = field(default_factory=dict)
+    user_tables: dict[str, UserTable] = field(default_factory=dict)
+    als: AlsModel | None = None
+    ease: csr_array | None = None
+    ratings: Any = None
+    blend: Any = None
+    #: Named clusters of items that the same people like; the busiest first, in both senses.
+    groups: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @classmethod
+    def blank(cls, recipe: Recipe) -> "Model":
+        scales = np.where(recipe.scheme.kinds == Kind.RATING, recipe.scheme.rating_reach, 1.0)
+        nothing = Popularity(*np.zeros((6, 0), np.float32))
+        return cls(recipe=recipe, scales=scales, popularity=nothing, content=Content.of(Features()))
+
+    @property
+    def items(self) -> int:
+        """How many items there were at the time of the build."""
+        return len(self.popularity.popular)
+
+    @property
+    def size(self) -> int:
+        """How many there are now. The newer ones come last, and have only features."""
+        return self.content.items
+
+    def with_newer_items(self, facts: Iterable[Fact], count: int) -> "Model":
+        if not count:
+            return self
+        features = self.content.features.adding(facts, items=self.size + count)
+        return replace(self, content=Content.of(features))
+
+    def preferences(self, events: Events, *, users: int) -> Preferences:
+        scheme = self.recipe.scheme
+        return preferences(events, scheme, users=users, items=self.size, scales=self.scales)
+
+    def history(self, events: Events, *, row: int = -1) -> History:
+        """All of `events` must be those of user 0."""
+        return History(self.preferences(events, users=1), row)
