@@ -2,15 +2,15 @@
 
 from urllib.parse import urlsplit
 
-from .environment import DATA_DIR, env
+from .environment import DATA_DIR, env, url_setting
 from .security import SITE_URL
 
 ROOT_URLCONF = "movieshop.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = env.str("TIME_ZONE", "UTC")
 
-if env.str("DATABASE_URL", ""):
-    _database = env.db_url("DATABASE_URL")
+if _url := url_setting("DATABASE_URL", "postgres", "postgresql", "sqlite"):
+    _database = env.db_url_config(_url)
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
 if _database["ENGINE"] == "django.db.backends.sqlite3":
@@ -44,7 +44,7 @@ STORAGES = {
     },
 }
 
-_mail = env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
-vars().update(_mail)
+_mail = url_setting("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "filemail")
+vars().update(env.email_url_config(_mail or "consolemail://"))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.str("EMAIL_FROM", f"shop@{urlsplit(SITE_URL).hostname}")

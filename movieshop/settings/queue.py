@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from .environment import DATA_DIR, env
+from .environment import DATA_DIR, url_setting
 
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 CACHES: dict[str, dict[str, Any]]
 
-if _redis_url := env.str("REDIS_URL", ""):
+if _redis_url := url_setting("REDIS_URL", "redis", "rediss"):
     # A Redis that hangs must not hang the shop.
     _timeouts = {"socket_connect_timeout": 1, "socket_timeout": 2}
     CELERY_BROKER_URL = _redis_url
