@@ -1,0 +1,1 @@
+"""A shopper brings their history from Letterboxd or IMDb."""

@@ -1,6 +1,7 @@
 """Loads events in bulk, from files and from QuerySets: all of them or none, and never twice."""
 
 from .batches import as_import, clear_abandoned_imports
+from .bulk import taking_turns
 from .event_file import EventFile, join_events
 from .querysets import load_events
 from .reading import EventOptions, events_from_rows, read_events
@@ -18,4 +19,5 @@ __all__ = [
     "load_events",
     "read_events",
     "store_events",
+    "taking_turns",
 ]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import Error, models
+from django.db import Error, models, transaction
 
 from ..catalogue import in_chunks
 from ..models import Batch, Event, Profile
@@ -43,18 +43,21 @@ def clear_abandoned_imports() -> None:
 
 
 @contextmanager
-def as_import(who: Who, batch: Batch) -> Iterator[None]:
-    """A transaction whose backdated acts by `who` belong to a complete batch.
+def as_import(who: Who, *, source: str) -> Iterator[None]:
+    """A transaction in which the backdated acts of `who` are recorded as imported.
 
     A history uploaded in one go would otherwise look like a robot's burst.
     """
-    with taking_turns():
+    with transaction.atomic():
         started = time.time()
         newest = Event.objects.aggregate(id=models.Max("id"))["id"] or 0
         yield
-        acts = Event.objects.filter(profile=find_profile(who), id__gt=newest, time__lt=started)
-        count = acts.update(batch=batch)
-        Batch.objects.filter(pk=batch.pk).update(rows=models.F("rows") + count)
+        if profile := find_profile(who):
+            fields = {"source": source, "complete": True}
+            batch = Batch.objects.filter(**fields).first() or Batch.objects.create(**fields)
+            acts = Event.objects.filter(profile=profile, id__gt=newest, time__lt=started, batch=None)
+            count = acts.update(batch=batch)
+            Batch.objects.filter(pk=batch.pk).update(rows=models.F("rows") + count)
 
 
 def _fitted(source: str) -> str:
