@@ -10,4 +10,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("movieshop.api.urls")),
     path("recommender/", include("recommender.urls")),
+    path("uploads/", include("movieshop.uploads.urls")),
 ]

@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "movieshop.demo",
     "movieshop.operations",
     "movieshop.reviews",
+    "movieshop.uploads",
 ]
 
 MIDDLEWARE = [

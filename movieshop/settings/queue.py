@@ -46,5 +46,6 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "recommender.tasks.run_jobs": 10,
+        "movieshop.uploads.tasks.prune_uploads": 3600,
     }.items()
 }

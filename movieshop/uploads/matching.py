@@ -16,7 +16,9 @@ from .models import Entry
 Outcome = Entry.Outcome
 MAX_CANDIDATES = 8
 #: IMDb's words for a film, in the languages of its site. Any other type may be a series.
-FILM_KIND = re.compile(r"movie|film|pelicula|short|video$|kurzfilm|metrage|metraggio|cortometraje|curta")
+FILM_KIND = re.compile(
+    r"movie|film|pelicula|short|video$|kurzfilm|metrage|metraggio|cortometraje|curta"
+)
 OTHER_TITLE = re.compile(r"\((?:a\.k\.a\. )?([^()]+)\)")
 
 
@@ -53,7 +55,9 @@ class Catalogue:
         sure = {m.films for m in matches.values() if m.outcome == Outcome.MATCHED and not m.note}
         # A film that another entry is sure of is not this one too, with its year a little off.
         return {
-            pk: Match(Outcome.AMBIGUOUS, match.films) if match.note and match.films in sure else match
+            pk: Match(Outcome.AMBIGUOUS, match.films)
+            if match.note and match.films in sure
+            else match
             for pk, match in matches.items()
         }
 
@@ -73,7 +77,9 @@ class Catalogue:
         same_year = [film for film in named if entry.year and film.year == entry.year]
         if len(same_year) > 1:
             spelled = [words(title) for title in titles]
-            same_year = [f for f in same_year if words(short_title(f.title)) in spelled] or same_year
+            same_year = [
+                f for f in same_year if words(short_title(f.title)) in spelled
+            ] or same_year
         if len(same_year) == 1:
             return Match(Outcome.MATCHED, (same_year[0],))
         # Festivals and cinemas often show a film in different years.

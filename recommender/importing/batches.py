@@ -55,7 +55,9 @@ def as_import(who: Who, *, source: str) -> Iterator[None]:
         if profile := find_profile(who):
             fields = {"source": source, "complete": True}
             batch = Batch.objects.filter(**fields).first() or Batch.objects.create(**fields)
-            acts = Event.objects.filter(profile=profile, id__gt=newest, time__lt=started, batch=None)
+            acts = Event.objects.filter(
+                profile=profile, id__gt=newest, time__lt=started, batch=None
+            )
             count = acts.update(batch=batch)
             Batch.objects.filter(pk=batch.pk).update(rows=models.F("rows") + count)
 
