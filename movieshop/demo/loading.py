@@ -18,10 +18,10 @@ from recommender.importing import (
 from recommender.importing.progress import Progress, silent
 from recommender.importing.storing import require_items
 from recommender.models import Batch
+from recommender.shortcuts import audience_is_simulated
 
 from . import CATALOGUE
 from .audience import simulate
-from .status import audience_is_simulated
 
 
 def load_demo(*, folder: Path | None = None, progress: Progress = silent) -> Imported | None:

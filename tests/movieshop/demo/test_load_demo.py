@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from movieshop.catalog.models import Movie
 from movieshop.demo import loading
 from movieshop.demo.audience import simulate
-from movieshop.demo.status import audience_is_simulated
 from recommender.models import Batch, Event, Job
+from recommender.shortcuts import audience_is_simulated
 
 pytestmark = pytest.mark.django_db
 
