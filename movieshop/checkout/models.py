@@ -173,10 +173,12 @@ class OrderLine(models.Model):
         return self.title
 
     @property
+    def has_own_refund(self) -> bool:
+        return self.refund is not None and self.refund.status in Refund.ACCEPTED
+
+    @property
     def is_refunded(self) -> bool:
-        return self.order.status == Order.Status.REFUNDED or (
-            self.refund is not None and self.refund.status in Refund.ACCEPTED
-        )
+        return self.order.status == Order.Status.REFUNDED or self.has_own_refund
 
 
 class Licence(models.Model):

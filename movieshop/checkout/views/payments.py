@@ -1,0 +1,91 @@
+"""Going to pay, coming back, and hearing from the provider."""
+
+from typing import cast
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from ..errors import CheckoutError
+from ..models import Order
+from ..orders import start_checkout
+from ..providers.base import Payment
+from ..settlement import apply_payment, refresh_order
+from .orders import own_order
+
+
+@login_required
+def start(request: HttpRequest) -> HttpResponse:
+    # Signing in returns here with a GET. The cart may have merged, so it is shown again.
+    if request.method != "POST":
+        return redirect("checkout:cart")
+    try:
+        order = start_checkout(
+            user=cast(User, request.user), request=request, seen=request.POST.get("seen", "")
+        )
+    except CheckoutError as error:
+        messages.error(request, str(error))
+        return redirect("checkout:cart")
+    return redirect(order.next_url)
+
+
+@require_safe
+@never_cache
+@login_required
+def come_back(request: HttpRequest, reference: UUID) -> HttpResponse:
+    """Arriving here proves nothing: the provider is asked."""
+    order = own_order(request, reference)
+    if order.status in (Order.Status.OPEN, Order.Status.PROCESSING):
+        try:
+            refresh_order(order=order)
+        except CheckoutError as error:
+            messages.warning(request, str(error))
+    return redirect(order)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@login_required
+def pretend(request: HttpRequest, reference: UUID) -> HttpResponse:
+    """The test provider's payment page."""
+    order = own_order(request, reference)
+    if not settings.PAYMENT_PROVIDER == order.provider == "test":
+        raise Http404
+    refresh_order(order=order)
+    if order.status != Order.Status.OPEN:
+        return redirect(order)
+    if request.method != "POST":
+        return render(request, "checkout/test_payment.html", {"order": order})
+    status = Order.Status.PAID if request.POST.get("outcome") == "pay" else Order.Status.FAILED
+    apply_payment(
+        order=order, payment=Payment(status=status, amount=order.total, currency=order.currency)
+    )
+    return redirect(order)
+
+
+@csrf_exempt
+@require_POST
+def stripe_webhook(request: HttpRequest) -> HttpResponse:
+    if settings.PAYMENT_PROVIDER != "stripe":
+        raise Http404
+    from ..providers.stripe_checkout import StripeProvider
+
+    signature = request.headers.get("Stripe-Signature", "")
+    try:
+        order = StripeProvider().order_named_by(body=request.body, signature=signature)
+    except CheckoutError as error:
+        return HttpResponse(str(error), status=400, content_type="text/plain")
+    try:
+        if order:
+            refresh_order(order=order)
+    except CheckoutError as error:
+        # Stripe sends the event again after any answer but a 2xx.
+        return HttpResponse(str(error), status=503, content_type="text/plain")
+    return HttpResponse()
