@@ -1,4 +1,4 @@
-from . import attribution, keys, steering
+from . import attribution, keys, screens, steering
 from .builds import Build, BuildTable, ItemClass, State
 from .events import Batch, Behaviour, Event, Item, Profile
 from .jobs import Job
@@ -20,5 +20,6 @@ __all__ = [
     "Tuning",
     "attribution",
     "keys",
+    "screens",
     "steering",
 ]

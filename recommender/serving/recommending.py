@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Model, QuerySet
 
+from ..attribution.tokens import write_token
 from ..catalogue import key_of
 from ..engine.shelves import SHELVES
 from ..errors import InvalidInput
@@ -62,5 +63,13 @@ def recommend(
     if len(listed) == ask.count:
         shown = edition.digests[edition.columns_of(result.key for result in listed)]
         listed = replace(listed, next_page=write_page(earlier, shown))
+    token = write_token(
+        shelf=shelf,
+        source=listed.source,
+        keys=(result.key for result in listed),
+        build=edition.build,
+        first_position=len(earlier) + 1,
+    )
+    listed = replace(listed, token=token)
     list_served.send_robust(Recommendations, recommendations=listed)
     return listed
