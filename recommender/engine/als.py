@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.linalg import lapack
 
-from recommender.engine.als_kernels import LANES, improve_rows
+from recommender.engine.als_kernels import improve_rows
 from recommender.engine.arguments import (
     as_csr,
     as_indices,
@@ -31,9 +31,9 @@ from recommender.engine.arguments import (
     frozen,
     frozen_rows,
 )
+from recommender.engine.projection import MAX_FACTORS, aligned_zeros, lanes_of, padded
 from recommender.engine.threads import balanced_blocks, blas_threads, even_blocks, run_blocks
 
-MAX_FACTORS = 1024
 # Blocks do not depend on the number of threads, so neither does the order of any sum.
 BLOCKS = 32
 SMALLEST_BLOCK = 30_000
@@ -42,6 +42,8 @@ ROW_COST = 20
 ROTATED_AT_ONCE = 4096
 # Added to a diagonal, relative to it, so that rounding cannot make the matrix indefinite.
 JITTER = 1e-5
+ALPHA_PER_SPARSITY = 0.4
+REGULARIZATION_PER_NORM = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +58,10 @@ class AlsConfig:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name in ("factors", "iterations", "steps"):
-            check_count(name, getattr(self, name))
+        check_count("factors", self.factors, most=MAX_FACTORS)
+        check_count("iterations", self.iterations)
+        check_count("steps", self.steps)
         check_count("seed", self.seed, least=0)
-        if self.factors > MAX_FACTORS:
-            raise ValueError(f"factors may be at most {MAX_FACTORS}, not {self.factors}.")
         if self.alpha is not None:
             check_number("alpha", self.alpha, least=0)
         if self.regularization is not None:
@@ -133,8 +134,9 @@ def contributions(model: AlsModel, history: FoldedHistory, targets: ArrayLike) -
 def _strengths(user_items: sparse.csr_array, config: AlsConfig) -> tuple[float, float]:
     """Alpha and the regularization, as given or else from the data.
 
-    The sparser the matrix, the more an entry must weigh to be heard among the zeros, and the
-    more it weighs, the more the factors must be held back.
+    The sparser the matrix, the more an entry must weigh to be heard among the zeros, so alpha
+    grows as 1 / √density. The regularization follows the norm of a typical weighted row, which
+    is about the size of the singular values that chance alone would give.
     """
     sizes = np.abs(user_items.data[user_items.data != 0])
     if not len(sizes):
@@ -144,9 +146,9 @@ def _strengths(user_items: sparse.csr_array, config: AlsConfig) -> tuple[float, 
     typical = float(sizes.mean(dtype=np.float64))
     alpha = config.alpha
     if alpha is None:
-        alpha = 0.6 * math.sqrt(int(users) * int(items) / len(sizes)) / typical
+        alpha = ALPHA_PER_SPARSITY * math.sqrt(int(users) * int(items) / len(sizes)) / typical
     entries_a_row = len(sizes) / math.sqrt(int(users) * int(items))
-    default = 0.5 * math.sqrt(entries_a_row) * (1 + alpha * typical)
+    default = REGULARIZATION_PER_NORM * math.sqrt(entries_a_row) * (1 + alpha * typical)
     return float(alpha), float(config.regularization or default)
 
 
@@ -157,7 +159,7 @@ class _Side:
         self.rows = frozen_rows(matrix)
         self.lengths = np.diff(matrix.indptr)
         self.edges = balanced_blocks(self.lengths + ROW_COST, SMALLEST_BLOCK, most=BLOCKS)
-        self.factors = _aligned_zeros(matrix.shape[0], width)
+        self.factors = aligned_zeros(matrix.shape[0], width)
         self.basis = np.eye(width)
         self.gram = np.zeros((width, width))
 
@@ -176,7 +178,7 @@ class _Side:
         other.rotate(np.ascontiguousarray(inverse.T, np.float32))
         self.basis, other.basis = inverse @ self.basis, lower.T @ other.basis
         rotation, fixed = lower.astype(np.float32), frozen(other.factors)
-        lanes = (0,) * (width // LANES)
+        lanes = lanes_of(width)
 
         def work(start: int, stop: int) -> np.ndarray:
             block = self.factors[start:stop] @ rotation
@@ -195,7 +197,7 @@ def _alternate(
     count = config.factors
     if alpha * float(np.abs(user_items.data).max(initial=0)) > 1e9:
         raise ValueError("alpha times the largest preference may be at most 1e9.")
-    width = -(-count // LANES) * LANES
+    width = padded(count)
     users, items = _Side(user_items, width), _Side(user_items.T.tocsr(), width)
     # The padding starts at zero, and no step can move it.
     noise = np.random.default_rng(config.seed).random((len(items.factors), count), np.float32)
@@ -209,10 +211,3 @@ def _alternate(
             users.factors @ users.basis[:, :count].astype(np.float32),
             items.factors @ items.basis[:, :count].astype(np.float32),
         )
-
-
-def _aligned_zeros(rows: int, width: int) -> np.ndarray:
-    """Rows that start on cache lines: a vector that straddles two costs two reads."""
-    space = np.zeros(rows * width + LANES, np.float32)
-    start = -space.ctypes.data % (4 * LANES) // 4
-    return space[start : start + rows * width].reshape(rows, width)

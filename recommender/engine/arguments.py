@@ -17,9 +17,11 @@ MAX_INDEX = 2**31 - 1
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def check_count(name: str, value: object, least: int = 1) -> None:
+def check_count(name: str, value: object, least: int = 1, most: float = math.inf) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    if int(value) > most:
+        raise ValueError(f"{name} may be at most {most}, not {value!r}.")
 
 
 def check_number(
@@ -60,13 +62,13 @@ def as_csr(matrix: Any, name: str) -> sparse.csr_array:
 
 def _without_duplicates(matrix: Any) -> sparse.csr_array:
     if matrix.format in ("csr", "csc"):
-        # A wrapper of our own, since SciPy caches its verdict on the order and may be stale.
-        wrapper = type(matrix)((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
+        # A wrapper of our own, since SciPy notes on a matrix whether it is sorted.
+        matrix = type(matrix)((matrix.data, matrix.indices, matrix.indptr), shape=matrix.shape)
         width = matrix.shape[matrix.format == "csr"]
-        if wrapper.nnz and not 0 <= wrapper.indices.min() <= wrapper.indices.max() < width:
+        if matrix.nnz and not 0 <= matrix.indices.min() <= matrix.indices.max() < width:
             raise ValueError("The matrix has an index outside its shape.")
-        if wrapper.has_canonical_format:
-            return wrapper.tocsr()
+        if matrix.has_canonical_format:
+            return matrix.tocsr()
     entries = matrix.tocoo()
     # Widened first, since int8 duplicates would wrap round. True and True is still True.
     data = entries.data if entries.dtype == bool else entries.data.astype(np.float64)
@@ -83,6 +85,12 @@ def finite(values: ArrayLike, name: str) -> np.ndarray:
     if not np.isfinite(array).all():
         raise ValueError(f"{name} must not hold NaN, infinity or numbers too large for float32.")
     return array
+
+
+def as_factors(factors: ArrayLike, name: str) -> np.ndarray:
+    if np.ndim(factors) != 2:
+        raise ValueError(f"{name} must be a two-dimensional array.")
+    return finite(factors, name)
 
 
 def as_indices(indices: ArrayLike, size: int, name: str) -> np.ndarray:
