@@ -9,9 +9,19 @@ from .remarks import comment_on, tag_for
 
 
 def visit(
-    *, user: str, film: Film, affinity: float, stars: float, time: float, chance: Random
+    *,
+    user: str,
+    film: Film,
+    affinity: float,
+    stars: float,
+    thrift: float,
+    time: float,
+    chance: Random,
 ) -> Iterator[Act]:
-    """The acts that follow from opening a film's page at `time`, some of them days later."""
+    """The acts that follow from opening a film's page at `time`, some of them days later.
+
+    `thrift`, from 0 to 1, is how much it takes to make the shopper buy it.
+    """
 
     def act(behaviour: str, value: float | None = 1, text: str = "") -> Act:
         return Act(user, film.code, behaviour, value, time, text)
@@ -34,7 +44,7 @@ def visit(
     if bookmarked or happens(0.15 * keenness):
         time += chance.uniform(HOUR, 6 * DAY)
         yield act("view")
-    bought = happens(0.65 * keenness + 0.1 * bookmarked)
+    bought = 0.65 * keenness + 0.1 * bookmarked > thrift
     if bought:
         time += chance.uniform(20, 120)
         yield act("purchase")

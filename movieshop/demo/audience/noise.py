@@ -34,6 +34,6 @@ def crawler(user: str, films: list[Film], start: float) -> Iterator[Act]:
 
 
 def burst(user: str, films: list[Film], start: float) -> Iterator[Act]:
-    """A script that votes for 200 films in under a minute."""
+    """A script that opens 200 pages in under a minute."""
     for step, film in enumerate(films[-200:]):
-        yield Act(user, film.code, "vote", 1, start + step / 4)
+        yield Act(user, film.code, "view", 1, start + step / 4)

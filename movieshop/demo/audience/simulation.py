@@ -23,10 +23,12 @@ def simulate(*, now: float, shoppers: int = 800, seed: int = 0) -> list[Act]:
     visited = draw_visited(films, affinity, rng)
     stars = draw_stars(films, affinity, rng)
 
-    turn = rng.random(visited.shape)
+    turn, thrift = rng.random((2, *visited.shape))
     turn[:, rng.choice(len(films), IN_THE_NEWS, replace=False)] += 0.7
     for places in series_of(films):
         turn[:, places] = np.sort(turn[:, places], axis=1)
+        # Whoever buys one film of a series tends to collect the rest.
+        thrift[:, places] = thrift[:, places[:1]]
 
     acts: list[Act] = []
     for shopper in range(shoppers):
@@ -37,6 +39,7 @@ def simulate(*, now: float, shoppers: int = 800, seed: int = 0) -> list[Act]:
                 film=films[place],
                 affinity=float(affinity[shopper, place]),
                 stars=float(stars[shopper, place]),
+                thrift=float(thrift[shopper, place]),
                 time=time,
                 chance=chance,
             )

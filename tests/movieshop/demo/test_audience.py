@@ -8,7 +8,7 @@ from movieshop.demo.audience.acts import DAY
 from movieshop.demo.audience.films import read_films, series_of
 from movieshop.demo.audience.tastes import KINDRED
 from recommender.engine.denoising import denoise
-from recommender.engine.events import Events, Kind, Scheme
+from recommender.engine.events import IMPORT, Events, Kind, Scheme
 from recommender.sentiment import score
 
 NOW = 1_800_000_000.0
@@ -112,7 +112,9 @@ def test_every_denoising_rule_finds_a_little_to_drop(acts):
     users, items, behaviours, values, times, _ = zip(*acts, strict=True)
     user, item = (np.unique(column, return_inverse=True)[1] for column in (users, items))
     behaviour = [list(kinds).index(name) for name in behaviours]
-    events = Events.of(user, item, behaviour, [value or 0 for value in values], times)
+    events = Events.of(
+        user, item, behaviour, [value or 0 for value in values], times, [IMPORT] * len(acts)
+    )
     scheme = Scheme(names=tuple(kinds), kinds=np.int8(list(kinds.values())), weights=np.ones(9))
     dropped = denoise(events, scheme, users=user.max() + 1, items=item.max() + 1).dropped
     assert dropped.min() > 50
