@@ -9,11 +9,11 @@ from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movieshop.settings")
 application = get_wsgi_application()
-reverse("admin:index")
+reverse("admin:index")  # Imports every view.
+
+from recommender.serving import warm_up  # noqa: E402
 
 try:
-    from recommender.serving import warm_up
-
     warm_up()
 except Exception:
     # The database may be starting too. A slow first page is better than no server.

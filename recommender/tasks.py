@@ -4,14 +4,19 @@ import logging
 
 from celery import current_app, shared_task
 
-from . import jobs
+from . import jobs, upkeep
 
 logger = logging.getLogger(__name__)
 
 
 @shared_task(ignore_result=True)
+def keep_up() -> None:
+    """The one task that beat must run, at least once a minute."""
+    upkeep.keep_up()
+
+
+@shared_task(ignore_result=True)
 def run_jobs() -> None:
-    jobs.sweep()
     jobs.run_pending()
 
 

@@ -1,10 +1,9 @@
 """Set up a shop and run it on loopback."""
 
-import json
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from zlib import crc32
 
 import django
 from django.conf import settings
@@ -19,8 +18,8 @@ from .supervisor import interruptible, supervise
 
 HOST = "127.0.0.1"
 ADMIN = "admin"
-#: Says which data a shop was loaded from, and whether the loading finished.
-SOURCE_FILE = "demo-source.json"
+#: Names the folder that a shop was loaded from; it is empty for the simulated data.
+SOURCE_FILE = "demo-source"
 
 
 def run_demo(*, port: int, data: Path | None) -> None:
@@ -52,45 +51,36 @@ def run_demo(*, port: int, data: Path | None) -> None:
 
 def default_data_dir(data: Path | None) -> Path:
     """A second data set gets a shop of its own, since the ids of two sets would collide."""
-    folder = DEFAULT_DATA_DIR
-    number = 1
-    while data and _source(folder).get("folder", str(data)) != str(data):
-        folder = DEFAULT_DATA_DIR / f"shop-{data.name}{f'-{number}' if number > 1 else ''}"
-        number += 1
-    return folder
-
-
-def _source(data_dir: Path) -> dict[str, Any]:
-    path = data_dir / SOURCE_FILE
-    return json.loads(path.read_text()) if path.exists() else {}
+    source = DEFAULT_DATA_DIR / SOURCE_FILE
+    if data and source.exists() and source.read_text() != str(data):
+        return DEFAULT_DATA_DIR / f"{data.name}-{crc32(bytes(data)):08x}"
+    return DEFAULT_DATA_DIR
 
 
 def _prepare(data: Path | None) -> None:
-    from recommender.models import State
+    from recommender.building.publishing import live_build
+    from recommender.models import Batch
 
     print("Setting up the shop...", file=sys.stderr)
     call_command("migrate", verbosity=0)
-    if _load(data) or not State.objects.filter(live__isnull=False).exists():
-        call_command("rebuild_recommender")
+    _load(data)
+    live = live_build()
+    if live is None or Batch.objects.filter(complete=True, created__gt=live.created).exists():
+        call_command("rebuild_recommender", force=True)
 
 
-def _load(data: Path | None) -> bool:
-    """Load what is new or was interrupted. A shop that has films never gets the simulated data."""
+def _load(data: Path | None) -> None:
     from movieshop.catalog.models import Movie
 
-    last = _source(settings.DATA_DIR)
-    wanted = {
-        "folder": data and str(data),
-        "files": data and {path.name: path.stat().st_mtime for path in data.glob("*.csv*")},
-    }
-    interrupted = last == {"folder": None}
-    if Movie.objects.exists() and (last == wanted if data else not interrupted):
-        return False
-    path = settings.DATA_DIR / SOURCE_FILE
-    path.write_text(json.dumps({"folder": wanted["folder"]}))
-    call_command("load_demo", *(["--data", str(data)] if data else []))
-    path.write_text(json.dumps(wanted))
-    return True
+    source = settings.DATA_DIR / SOURCE_FILE
+    if data:
+        call_command("load_demo", data=data)
+        source.write_text(str(data))
+    elif not source.exists():
+        # A shop that has films already is served as it is.
+        if not Movie.objects.exists():
+            call_command("load_demo")
+        source.write_text("")
 
 
 def _admin_sign_in() -> str:

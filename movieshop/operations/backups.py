@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 
 #: What DATA_DIR holds beside the database and could not be made again, or only slowly.
-KEPT = ["secret-key", "admin-password", "demo-source.json", "media", "builds"]
+KEPT = ["secret-key", "admin-password", "demo-source", "media", "builds"]
 
 
 def back_up(*, folder: Path) -> None:

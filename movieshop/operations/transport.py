@@ -5,11 +5,15 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
+    # Bindings stay in memory. Only broadcasts need them in a file, whose writers race as well.
+    supports_fanout = False
+    get_table = virtual.Channel.get_table
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         Path(self.data_folder_out).mkdir(parents=True, exist_ok=True)
@@ -22,9 +26,6 @@ class Channel(filesystem.Channel):
             draft.rename(f"{draft}.{queue}.msg")
         finally:
             draft.unlink(missing_ok=True)
-
-    def _queue_bind(self, *args: Any) -> None:
-        """Keep no file of bindings: only broadcasts need one, and its writers race as well."""
 
 
 class Transport(filesystem.Transport):

@@ -45,7 +45,8 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
-        "recommender.tasks.run_jobs": 10,
+        "recommender.tasks.keep_up": 10,
+        "movieshop.operations.tasks.clear_sessions": 3600,
         "movieshop.uploads.tasks.prune_uploads": 3600,
     }.items()
 }

@@ -9,12 +9,13 @@ from typing import Any
 from django.conf import settings
 from django.core.checks import Error
 from django.core.exceptions import FieldDoesNotExist, FieldError, ImproperlyConfigured
-from django.core.files.storage import FileSystemStorage, storages
+from django.core.files.storage import FileSystemStorage
 from django.db import models
 from django.utils.module_loading import import_string
 
 from recommender.catalogue import item_model
 from recommender.conf import Config, config
+from recommender.storage import build_storage
 
 #: The arguments that each hook is called with.
 HOOKS = {
@@ -136,7 +137,7 @@ def _storage(alias: str) -> Iterator[Error]:
         "entries."
     )
     try:
-        storage = storages[alias]
+        storage = build_storage()
     except ImproperlyConfigured as error:
         yield _error(8, f"There is no storage for builds: {error}", remedy)
         return

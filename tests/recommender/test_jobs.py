@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.core.management import call_command
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
@@ -98,7 +97,8 @@ def test_a_database_outage_is_retried_a_bounded_number_of_times():
     queued = run_act(outage)
     for _ in range(jobs.MAX_ATTEMPTS + 2):
         expire_leases()
-        call_command("run_recommender_jobs")
+        sweep()
+        run_pending()
     queued.refresh_from_db()
     assert (queued.status, queued.attempts) == ("failed", jobs.MAX_ATTEMPTS)
 
