@@ -1,12 +1,15 @@
 """Finding films, for pages and the API alike."""
 
+from collections import Counter
 from decimal import Decimal
+from itertools import islice
 
 from django.db.models import Case, F, Q, QuerySet, When
 from django.utils.translation import gettext_lazy as _
 
+from .indexing import credited_names
 from .models import Movie, on_sale
-from .titles import sort_key, words
+from .titles import searchable, sort_key, words
 
 MAX_QUERY_LENGTH = 200
 
@@ -56,6 +59,27 @@ def find_movies(
         if not sort:
             ordering.insert(0, closeness.asc())
     return movies.order_by(*ordering)
+
+
+def find_people(*, query: str, count: int = 3) -> list[str]:
+    """The names that match, from the credits of the films that match best."""
+    terms = words(query[:MAX_QUERY_LENGTH])
+    if not terms:
+        return []
+    credited = on_sale().filter(*(Q(people_words__contains=f" {term}") for term in set(terms)))
+    ids = list(find_movies(query=query, among=credited).values_list("pk", flat=True)[:60])
+    credits = Counter(
+        name
+        for relation in ("directors", "cast")
+        for names in credited_names(relation, ids).values()
+        for name in names
+    )
+    matches = (
+        name
+        for name, _films in credits.most_common()
+        if all(f" {term}" in searchable(name) for term in terms)
+    )
+    return list(islice(matches, count))
 
 
 def _linked(relation: str, **lookup: str) -> QuerySet:

@@ -51,7 +51,7 @@ def rate(*, who: Who, movie: Movie, stars: float, time: datetime | None = None) 
             return rating
         rating.stars, rating.time = stars, when
         rating.save()
-    record(who, movie, "rating", stars, time=time)
+    _record_latest(who, movie, "rating", stars, time)
     return rating
 
 
@@ -68,7 +68,7 @@ def vote(*, who: Who, movie: Movie, value: int, time: datetime | None = None) ->
         raise InvalidInput(_("A vote is 1 or -1."))
     if guest := guests.as_guest(who):
         if guests.set_vote(guest, movie, value):
-            record(who, movie, "vote", value)
+            _record_latest(who, movie, "vote", value, time)
         return
     when = time or timezone.now()
     row, created = Vote.objects.select_for_update().get_or_create(
@@ -79,7 +79,7 @@ def vote(*, who: Who, movie: Movie, value: int, time: datetime | None = None) ->
             return
         row.value, row.time = value, when
         row.save()
-    record(who, movie, "vote", value, time=time)
+    _record_latest(who, movie, "vote", value, time)
 
 
 @transaction.atomic
@@ -178,6 +178,30 @@ def delete_comment(*, who: Who, comment: Comment) -> None:
 
 def report_comment(*, who: Who, comment: Comment) -> None:
     Report.objects.get_or_create(user=_account(who), comment=comment)
+
+
+def take_back(*, who: Who, movie: Movie, behaviour: str, text: str = "") -> None:
+    """Undo the act that an event records, if it is one of those that the shop has a row for."""
+    if behaviour == "vote":
+        unvote(who=who, movie=movie)
+    elif guests.as_guest(who):
+        return
+    elif behaviour == "rating":
+        unrate(who=who, movie=movie)
+    elif behaviour == "bookmark":
+        unbookmark(who=who, movie=movie)
+    elif behaviour == "tag":
+        Tag.objects.filter(user=_account(who), movie=movie, text=text).delete()
+    elif behaviour == "comment":
+        Comment.objects.filter(user=_account(who), movie=movie, text=text).delete()
+
+
+def _record_latest(
+    who: Who, movie: Movie, behaviour: str, value: float, time: datetime | None
+) -> None:
+    # Without consent the new opinion is not recorded, but the old one must not stand in for it.
+    if record(who, movie, behaviour, value, time=time) is None:
+        withdraw(who, movie, behaviour)
 
 
 def _account(who: Who) -> User:

@@ -10,7 +10,8 @@ from movieshop.catalog.models import Movie
 from .models import Vote
 
 SESSION_KEY = "votes"
-MAX_GUEST_VOTES = 500
+# They become variables of a query, of which SQLite may allow only 999.
+MAX_GUEST_VOTES = 300
 
 
 def as_guest(who: Any) -> HttpRequest | None:

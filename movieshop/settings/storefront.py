@@ -1,6 +1,12 @@
 """Accounts, and what the recommender is told about the shop."""
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "catalog:home"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Movieshop] "
 
 RECOMMENDER = {
     "ITEM_MODEL": "catalog.Movie",
@@ -15,5 +21,6 @@ RECOMMENDER = {
     "CLASSES": ["genre", "year"],
     "AVAILABLE": "movieshop.catalog.models.on_sale",
     "CREATE_ITEMS": "movieshop.catalog.models.create_placeholders",
+    "CONSENT": "movieshop.accounts.consent.may_personalise",
     "STORAGE": "recommender",
 }

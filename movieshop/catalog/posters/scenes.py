@@ -59,9 +59,10 @@ def desert(c: Canvas) -> None:
 def forest(c: Canvas) -> None:
     c.stars(c.accent, 14)
     c.glow(c.between(55, 145), c.between(55, 80), c.between(22, 34))
+    fir = "l10 26h-5l11 24h-6l14 60h-48l14-60h-6l11-24h-5z"
     for colour, highest in ((c.mid, 88), (c.ground, 122)):
         trees = "".join(
-            f"M{x} {c.between(highest, highest + 42)}l10 26h-5l11 24h-6l14 60h-48l14-60h-6l11-24h-5z"
+            f"M{x} {c.between(highest, highest + 42)}{fir}"
             for x in range(-c.between(0, 20), 220, 29)
         )
         c.path(trees, colour)

@@ -1,0 +1,70 @@
+from allauth.account.decorators import reauthentication_required
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from recommender.shortcuts import export_history
+
+from .. import privacy
+from ..consent import OPTED_OUT_SESSION_KEY, is_personalised, sends_privacy_signal
+
+
+@require_safe
+def overview(request: HttpRequest) -> HttpResponse:
+    context = {
+        "personalised": is_personalised(request),
+        "privacy_signal": sends_privacy_signal(request),
+        "erasure_days": privacy.erasure_days(),
+    }
+    return render(request, "accounts/privacy.html", context)
+
+
+@require_POST
+def personalisation(request: HttpRequest) -> HttpResponse:
+    on = "on" in request.POST
+    if request.user.is_authenticated:
+        request.session.pop(OPTED_OUT_SESSION_KEY, None)
+        privacy.set_personalisation(user=request.user, on=on)
+    else:
+        privacy.set_guest_personalisation(request=request, on=on)
+    messages.success(request, _("Personalisation is on.") if on else _("Personalisation is off."))
+    return redirect("accounts:privacy")
+
+
+@require_safe
+@never_cache
+def export(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        data = privacy.export_account(user=request.user)
+    else:
+        data = {"events": export_history(request)}
+    return JsonResponse(
+        data,
+        json_dumps_params={"indent": 2, "ensure_ascii": False},
+        headers={"Content-Disposition": 'attachment; filename="movieshop-data.json"'},
+    )
+
+
+@require_POST
+def forget_guest(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        privacy.erase_guest(request=request)
+        messages.success(request, _("Your history is erased."))
+    return redirect("accounts:privacy")
+
+
+@login_required
+@reauthentication_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "accounts/delete.html", {"erasure_days": privacy.erasure_days()})
+    assert request.user.is_authenticated
+    privacy.erase_account(user=request.user)
+    auth.logout(request)
+    messages.success(request, _("Your account is deleted."))
+    return redirect("catalog:home")
