@@ -12,13 +12,15 @@ def sends_privacy_signal(request: HttpRequest) -> bool:
     return request.headers.get("Sec-GPC") == "1"
 
 
+def has_opted_out(request: HttpRequest | None, user: Any) -> bool:
+    return hasattr(user, "opt_out") or bool(getattr(request, "session", {}).get(OPTED_OUT_SESSION_KEY))
+
+
 def may_personalise(request: HttpRequest | None, user: Any) -> bool:
     """The recommender's consent hook."""
-    if request is not None and (
-        sends_privacy_signal(request) or getattr(request, "session", {}).get(OPTED_OUT_SESSION_KEY)
-    ):
+    if request is not None and sends_privacy_signal(request):
         return False
-    return not hasattr(user, "opt_out")
+    return not has_opted_out(request, user)
 
 
 def is_personalised(request: HttpRequest) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 from django.db.models import QuerySet
 
 from .columns import CHUNK, write_columns
-from .models import Movie
+from .models import Genre, Movie, Person
 from .titles import searchable
 
 COLUMNS = ["sort_title", "title_words", "people_words", "genre_line", "director_line"]
@@ -15,7 +15,11 @@ COLUMNS = ["sort_title", "title_words", "people_words", "genre_line", "director_
 
 def refresh_movies(movies: QuerySet[Movie] | None = None) -> None:
     """Call after bulk writes, or after changing genres or people. By default, for every film."""
-    ids = list((Movie.objects.all() if movies is None else movies).values_list("pk", flat=True))
+    movies = Movie.objects.all() if movies is None else movies
+    refresh_ids(list(movies.values_list("pk", flat=True)))
+
+
+def refresh_ids(ids: Sequence[int]) -> None:
     words_of = cache(searchable)
     for start in range(0, len(ids), CHUNK):
         chunk = ids[start : start + CHUNK]
@@ -30,6 +34,12 @@ def refresh_movies(movies: QuerySet[Movie] | None = None) -> None:
             movie.director_line = ", ".join(directors[movie.pk])
             rows.append([*(getattr(movie, column) for column in COLUMNS), movie.pk])
         write_columns(COLUMNS, rows)
+
+
+def movies_naming(names: QuerySet[Genre] | QuerySet[Person]) -> list[int]:
+    """The ids of the films that have any of these genres or people."""
+    relations = ["movies"] if names.model is Genre else ["directed", "acted_in"]
+    return [pk for relation in relations for pk in names.values_list(relation, flat=True) if pk]
 
 
 def credited_names(relation: str, movie_ids: Sequence[int]) -> defaultdict[int, list[str]]:

@@ -1,6 +1,7 @@
 """Finding films, for pages and the API alike."""
 
 from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -55,9 +56,9 @@ def find_movies(
 
     ordering = [SORTS[sort or "popular"][1], F("pk").asc()]
     if query := query.strip()[:MAX_QUERY_LENGTH]:
-        movies, closeness = _search(movies, query)
+        movies = movies.filter(matching(query))
         if not sort:
-            ordering.insert(0, closeness.asc())
+            ordering.insert(0, _closeness(query).asc())
     return movies.order_by(*ordering)
 
 
@@ -66,7 +67,7 @@ def find_people(*, query: str, count: int = 3) -> list[str]:
     terms = words(query[:MAX_QUERY_LENGTH])
     if not terms:
         return []
-    credited = on_sale().filter(*(Q(people_words__contains=f" {term}") for term in set(terms)))
+    credited = on_sale().filter(matching(query, ["people_words"]))
     ids = list(find_movies(query=query, among=credited).values_list("pk", flat=True)[:60])
     credits = Counter(
         name
@@ -86,17 +87,20 @@ def _linked(relation: str, **lookup: str) -> QuerySet:
     return getattr(Movie, relation).through.objects.filter(**lookup).values("movie")
 
 
-def _search(movies: QuerySet[Movie], query: str) -> tuple[QuerySet[Movie], Case]:
-    terms = words(query)
-    anywhere = in_title = Q() if terms else Q(title__contains=query.replace("\0", ""))
-    for term in dict.fromkeys(terms):
-        title_has_term = Q(title_words__contains=f" {term}")
-        in_title &= title_has_term
-        anywhere &= title_has_term | Q(people_words__contains=f" {term}")
-    closeness = Case(
+def matching(query: str, columns: Sequence[str] = ("title_words", "people_words")) -> Q:
+    """Each word of `query` begins a word in one of `columns`."""
+    query = query[:MAX_QUERY_LENGTH]
+    each_term = [
+        Q(*((f"{column}__contains", f" {term}") for column in columns), _connector=Q.OR)
+        for term in dict.fromkeys(words(query))
+    ]
+    return Q(*each_term) if each_term else Q(title__contains=query.replace("\0", "\ufffd"))
+
+
+def _closeness(query: str) -> Case:
+    return Case(
         When(sort_title=sort_key(query), then=0),
-        When(in_title, then=1),
-        When(people_words__contains=f" {' '.join(terms)}", then=2),
+        When(matching(query, ["title_words"]), then=1),
+        When(people_words__contains=f" {' '.join(words(query))}", then=2),
         default=3,
     )
-    return movies.filter(anywhere), closeness

@@ -10,13 +10,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from recommender.shortcuts import export_history
 
 from .. import privacy
-from ..consent import OPTED_OUT_SESSION_KEY, is_personalised, sends_privacy_signal
+from ..consent import OPTED_OUT_SESSION_KEY, has_opted_out, is_personalised, sends_privacy_signal
 
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "personalised": is_personalised(request),
+        "opted_out": has_opted_out(request, request.user),
         "privacy_signal": sends_privacy_signal(request),
         "erasure_days": privacy.erasure_days(),
     }

@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from movieshop.catalog.models import Movie
 
-from ..models import STARS
+from ..models import MAX_COMMENT_LENGTH, MAX_TAG_LENGTH, STARS, Vote
 from ..opinions import Opinions
 
 register = template.Library()
@@ -13,15 +13,20 @@ register = template.Library()
 
 class Opinion(NamedTuple):
     stars: float | None
-    vote: int
+    liked: bool
+    refused: bool
     bookmarked: bool
 
 
 @register.filter
 def opinion_of(request: HttpRequest, movie: Movie) -> Opinion:
     opinions = Opinions.of(request)
+    vote = opinions.votes.get(movie.pk)
     return Opinion(
-        opinions.stars.get(movie.pk), opinions.votes.get(movie.pk, 0), movie.pk in opinions.bookmarks
+        stars=opinions.stars.get(movie.pk),
+        liked=vote == Vote.Value.UP,
+        refused=vote == Vote.Value.DOWN,
+        bookmarked=movie.pk in opinions.bookmarks,
     )
 
 
@@ -33,3 +38,13 @@ def star_steps() -> list[float]:
 @register.filter
 def as_stars(stars: float) -> str:
     return "★" * int(stars) + ("½" if stars % 1 else "")
+
+
+@register.simple_tag
+def longest_tag() -> str:
+    return str(MAX_TAG_LENGTH)
+
+
+@register.simple_tag
+def longest_comment() -> str:
+    return str(MAX_COMMENT_LENGTH)
