@@ -13,7 +13,9 @@ def sends_privacy_signal(request: HttpRequest) -> bool:
 
 
 def has_opted_out(request: HttpRequest | None, user: Any) -> bool:
-    return hasattr(user, "opt_out") or bool(getattr(request, "session", {}).get(OPTED_OUT_SESSION_KEY))
+    return hasattr(user, "opt_out") or bool(
+        getattr(request, "session", {}).get(OPTED_OUT_SESSION_KEY)
+    )
 
 
 def may_personalise(request: HttpRequest | None, user: Any) -> bool:

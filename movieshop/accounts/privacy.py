@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from movieshop.checkout.models import CartItem
 from movieshop.checkout.privacy import export_orders
 from movieshop.reviews import guests
+from movieshop.uploads.models import Entry
 from recommender.conf import config
 from recommender.shortcuts import erase, export_history, record
 
@@ -82,6 +83,9 @@ def export_account(*, user: User) -> dict[str, Any]:
         "cart": _rows(CartItem.objects.filter(user=user)),
         "library": _rows(user.licences.all(), "granted"),
         "orders": export_orders(user),
+        "uploaded": list(
+            Entry.objects.filter(upload__user=user).values("title", "year", "acts", "outcome")
+        ),
         "events": export_history(user),
     }
 
@@ -89,7 +93,10 @@ def export_account(*, user: User) -> dict[str, Any]:
 def _rows(rows: QuerySet[Any], *fields: str, movie: str = "movie") -> list[dict[str, Any]]:
     named = rows.values(*fields, item=F(f"{movie}__code"), title=F(f"{movie}__title"))
     return [
-        {key: value.isoformat() if isinstance(value, datetime) else value for key, value in row.items()}
+        {
+            key: value.isoformat() if isinstance(value, datetime) else value
+            for key, value in row.items()
+        }
         for row in named
     ]
 

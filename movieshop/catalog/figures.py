@@ -1,4 +1,4 @@
-"""Copies the live build's figures into columns, so that the database can sort and filter by them."""
+"""Copies the live build's figures into columns by which the database can sort and filter."""
 
 from recommender.shortcuts import item_figures
 

@@ -84,7 +84,9 @@ class CommentAdmin(ShoppersWordsAdmin):
         count = moderate(comments=comments, hidden=True)
         self.message_user(request, ngettext("Hid %d comment.", "Hid %d comments.", count) % count)
 
-    @admin.action(description=_("Show selected comments and dismiss reports"), permissions=["change"])
+    @admin.action(
+        description=_("Show selected comments and dismiss reports"), permissions=["change"]
+    )
     def keep(self, request: HttpRequest, comments: QuerySet[Comment]) -> None:
         count = moderate(comments=comments, hidden=False)
         self.message_user(request, ngettext("Kept %d comment.", "Kept %d comments.", count) % count)

@@ -1,6 +1,10 @@
 """Accounts, and what the recommender is told about the shop."""
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "catalog:home"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}

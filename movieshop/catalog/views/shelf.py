@@ -29,5 +29,7 @@ def shelf(request: HttpRequest, name: str) -> HttpResponse:
         )
     except InvalidInput as error:
         raise BadRequest(error) from error
-    template = "catalog/shelf_results.html" if wants_fragment(request) else "catalog/shelf_page.html"
+    template = (
+        "catalog/shelf_results.html" if wants_fragment(request) else "catalog/shelf_page.html"
+    )
     return render(request, template, {"form": form, "shelf": films, "personal": name in PERSONAL})

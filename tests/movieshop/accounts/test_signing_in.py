@@ -11,7 +11,9 @@ def link_in(mail):
 def test_a_forgotten_password_is_reset_by_mail(client, owner, mailoutbox):
     client.post("/accounts/password/reset/", {"email": owner.email})
     password = "a new pass phrase"
-    client.post(client.get(link_in(mailoutbox[0])).url, {"password1": password, "password2": password})
+    client.post(
+        client.get(link_in(mailoutbox[0])).url, {"password1": password, "password2": password}
+    )
     owner.refresh_from_db()
     assert owner.check_password(password)
 
