@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from movieshop.catalog.models import Movie
 from movieshop.catalog.responses import ask_to_sign_in, go_back, wants_fragment
-from recommender.shortcuts import InvalidInput
+from recommender.shortcuts import InvalidInput, predict_rating
 
 from .. import actions
 from ..reading import ratings_of
@@ -42,7 +42,8 @@ def opinion(request: HttpRequest, code: str) -> HttpResponse:
         return go_back(request, movie.get_absolute_url(), on_card)
     if "card" in request.GET:
         return render(request, "reviews/card_buttons.html", {"movie": movie})
-    return render(request, "reviews/changed.html", {"movie": movie, "ratings": ratings_of(movie)})
+    figures = {"ratings": ratings_of(movie), "predicted": predict_rating(request, movie)}
+    return render(request, "reviews/changed.html", {"movie": movie, **figures})
 
 
 def _apply(

@@ -71,14 +71,14 @@ def test_a_guest_can_export_and_erase(client, films):
     assert 'pressed="true"' not in client.get("/movies/heat/").text
 
 
-def test_deleting_an_account_leaves_only_an_anonymous_order(client, past):
-    client.post("/accounts/login/", {"login": "owner@example.com", "password": "password"})
+def test_deleting_an_account_leaves_only_an_anonymous_order(client, signed_in, past):
+    client.post("/accounts/reauthenticate/", {"password": "password"})
     assert "within 8 days" in client.get("/privacy/delete/").text
     assert "Your account is deleted" in client.post("/privacy/delete/", follow=True).text
     assert not any(model.objects.exists() for model in (User, Profile, Event, Comment))
     assert Order.objects.get().user is None
 
 
-def test_deleting_asks_for_the_password_unless_it_was_just_given(signed_in):
+def test_deleting_asks_for_the_password_first(signed_in):
     assert signed_in.post("/privacy/delete/").url.startswith("/accounts/reauthenticate/")
     assert User.objects.exists()
