@@ -10,27 +10,27 @@ from recommender.building.rebuild import rebuild
 from recommender.shortcuts import Outsider, record
 
 CEILINGS = {
-    "/": 0,
-    "/start/": 0,
-    "/shelves/for_you/": 0,
-    "/movies/": 0,
-    "/movies/?q=animator": 0,
-    "/search/?q=animator": 0,
-    "/movies/toy/": 0,
-    "/genres/Animation/": 0,
-    "/people/A. Animator/": 0,
-    "/tags/fun/": 0,
-    "/watchlist/": 0,
-    "/ratings/": 0,
-    "/likes/": 0,
-    "/not-interested/": 0,
-    "/taste/": 0,
-    "/privacy/": 0,
-    "/privacy/export/": 0,
-    "/admin/catalog/movie/": 0,
-    "/admin/catalog/person/": 0,
-    "/admin/reviews/comment/": 0,
-    "/admin/reviews/tag/": 0,
+    "/": 34,
+    "/start/": 9,
+    "/shelves/for_you/": 15,
+    "/movies/": 12,
+    "/movies/?q=animator": 15,
+    "/search/?q=animator": 4,
+    "/movies/toy/": 25,
+    "/genres/Animation/": 12,
+    "/people/A. Animator/": 15,
+    "/tags/fun/": 12,
+    "/watchlist/": 10,
+    "/ratings/": 11,
+    "/likes/": 10,
+    "/not-interested/": 10,
+    "/taste/": 11,
+    "/privacy/": 5,
+    "/privacy/export/": 15,
+    "/admin/catalog/movie/": 5,
+    "/admin/catalog/person/": 4,
+    "/admin/reviews/comment/": 4,
+    "/admin/reviews/tag/": 4,
 }
 
 
@@ -69,10 +69,9 @@ def count_queries(client):
 
 def test_queries_do_not_grow_with_the_data(client, staff, grow):
     client.force_login(staff)
-    grow(range(8))
+    grow(range(96))  # Enough to fill each shelf, since an empty one saves a query.
     small = count_queries(client)
-    grow(range(8, 120))
+    grow(range(96, 200))
     large = count_queries(client)
-    print(small, large)
     assert {page: count for page, count in large.items() if count > CEILINGS[page]} == {}
     assert large == small
