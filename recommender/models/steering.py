@@ -1,15 +1,18 @@
 """How operators steer lists: rules, A/B tests, and the record of who changed the weights."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from .builds import ItemClass
+from .builds import ItemClass, State
 from .events import Item
 from .tuning import MAX_SHELF_SIZE, Shelf, ShelfOptions
 
@@ -144,3 +147,9 @@ class WeightChange(models.Model):
             for name, weight in self.after.items()
             if self.before.get(name, weight) != weight
         )
+
+
+@receiver([post_save, post_delete], sender=Rule)
+@receiver([post_save, post_delete], sender=Experiment)
+def _revise(**kwargs: Any) -> None:
+    State.revise()

@@ -14,6 +14,7 @@ from ..importing import EventFile
 from .edition import Edition
 from .lists import ask_for, make_list
 from .live import current
+from .pins import open_pins, with_pins
 from .results import Recommendations
 from .stock import Stock
 
@@ -35,10 +36,13 @@ class Lister:
         if SHELVES[shelf].about_items:
             raise InvalidInput(f"The shelf {shelf} is about an item, not about a shopper.")
         self._stock = Stock(self.edition)
-        self._ask = replace(ask, blocked=self._stock.missing)
+        self._steer = live.rulebook.steer(shelf, self.edition)
+        self._ask = self._steer.applied_to(replace(ask, blocked=self._stock.missing))
 
     def list_for(self, history: History) -> Recommendations:
-        return make_list(self.edition, history, self._ask, self._stock)
+        edition, ask, stock = self.edition, self._ask, self._stock
+        pins = open_pins(self._steer, edition, history, ask, stock, 1)
+        return with_pins(make_list(edition, history, ask, stock), pins, edition, stock)
 
 
 def histories_in(file: EventFile, edition: Edition) -> Iterator[tuple[str, History]]:

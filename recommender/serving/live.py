@@ -6,13 +6,16 @@ import time
 from dataclasses import dataclass, replace
 
 from django.db import connection
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from .. import receivers
 from ..errors import InvalidInput
 from ..models import Build, Shelf, State
+from ..models.steering import Experiment
 from ..storage import open_snapshot
 from .edition import Edition
+from .steering import Rulebook
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +34,9 @@ class Live:
     #: The name of the edition's file.
     file: str
     shelves: dict[str, Shelf]
+    rulebook: Rulebook
+    #: The A/B tests that had not ended when this was loaded.
+    tests: tuple[Experiment, ...]
     item_edits: int
     expires: float
 
@@ -64,7 +70,10 @@ def _load(state: tuple[int | None, int], old: Live | None) -> Live:
     if old and old.state == state and old.edition.build == state[0]:
         return replace(old, edition=old.edition.refreshed(), item_edits=edits, expires=expires)
     shelves = {shelf.name: shelf for shelf in Shelf.objects.select_related("table")}
-    return Live(state, *_newest_readable(state[0], old), shelves, edits, expires)
+    unstopped = Experiment.objects.filter(stopped=None).select_related("table")
+    tests = tuple(test for test in unstopped if test.end > timezone.now())
+    edition, file = _newest_readable(state[0], old)
+    return Live(state, edition, file, shelves, Rulebook(), tests, edits, expires)
 
 
 def _newest_readable(build_id: int | None, old: Live | None) -> tuple[Edition, str]:

@@ -1,0 +1,77 @@
+"""What the shoppers on each side of an A/B test did."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from ..models.attribution import Click, Sale
+from ..models.steering import Experiment
+from ..models.tuning import ShelfOptions
+from .verdicts import Sample, Verdict, judge
+
+Goal = Experiment.Goal
+OPTIONS = [field.name for field in ShelfOptions._meta.local_fields]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    #: Sides A and B, for each goal.
+    samples: dict[str, tuple[Sample, Sample]]
+    verdict: Verdict
+
+
+def outcome(test: Experiment) -> Outcome:
+    samples = (
+        {goal: (Sample(*a), Sample(*b)) for goal, (a, b) in test.archive.items()}
+        if test.archive
+        else _samples(test)
+    )
+    finished = test.stopped is None and timezone.now() >= test.planned_end
+    return Outcome(samples, judge(*samples[test.goal], finished=finished))
+
+
+def archive(test: Experiment) -> None:
+    Experiment.objects.filter(pk=test.pk).update(archive=_samples(test))
+
+
+def stop(*, test: Experiment) -> None:
+    if test.is_running:
+        test.stopped = timezone.now()
+        test.save(update_fields=["stopped"])
+
+
+@transaction.atomic
+def adopt(*, test: Experiment) -> None:
+    """Give every shopper side B."""
+    stop(test=test)
+    for name in OPTIONS:
+        setattr(test.shelf, name, getattr(test, name))
+    test.shelf.save()
+
+
+def _samples(test: Experiment) -> dict[str, tuple[Sample, Sample]]:
+    """A shopper counts once, for the side that they saw first, from that moment on.
+
+    All that they bought counts, not only what is credited to the shelf: a shelf that merely
+    takes sales from its neighbours has won nothing.
+    """
+    showings = test.showings.filter(time__lte=test.end)
+    latest_first = showings.order_by("-time", "-id").values_list("profile", "variant", "time")
+    first = {profile: (variant, time) for profile, variant, time in latest_first.iterator()}
+    clicks = Click.objects.filter(showing__in=showings, time__lte=test.end)
+    clickers = set(clicks.values_list("showing__profile", flat=True))
+    spent: dict[int, float] = {}
+    sales = Sale.objects.filter(time__range=(test.started, test.end))
+    for profile, time, revenue in sales.values_list("profile", "time", "revenue").iterator():
+        if profile in first and time >= first[profile][1]:
+            spent[profile] = spent.get(profile, 0) + float(revenue)
+
+    on_b = np.array([variant for variant, _ in first.values()], bool)
+    outcomes = {
+        Goal.CLICK.value: np.array([profile in clickers for profile in first], float),
+        Goal.PURCHASE.value: np.array([profile in spent for profile in first], float),
+        Goal.REVENUE.value: np.array([spent.get(profile, 0) for profile in first], float),
+    }
+    return {goal: (Sample.of(v[~on_b]), Sample.of(v[on_b])) for goal, v in outcomes.items()}

@@ -1,0 +1,1 @@
+"""What the admin's screens show and do, as plain functions."""
