@@ -58,14 +58,13 @@ def default_data_dir(data: Path | None) -> Path:
 
 
 def _prepare(data: Path | None) -> None:
-    from recommender.building.publishing import live_build
-    from recommender.models import Batch
+    from recommender.models import Batch, State
 
     print("Setting up the shop...", file=sys.stderr)
     call_command("migrate", verbosity=0)
     _load(data)
-    live = live_build()
-    if live is None or Batch.objects.filter(complete=True, created__gt=live.created).exists():
+    built = State.objects.values_list("live__created", flat=True).first()
+    if built is None or Batch.objects.filter(complete=True, created__gt=built).exists():
         call_command("rebuild_recommender", force=True)
 
 

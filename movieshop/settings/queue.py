@@ -47,6 +47,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "recommender.tasks.keep_up": 10,
         "movieshop.operations.tasks.clear_sessions": 3600,
+        "movieshop.operations.tasks.reconcile_orders": 600,
         "movieshop.uploads.tasks.prune_uploads": 3600,
     }.items()
 }
