@@ -93,12 +93,12 @@ def factorize(
     """
     config = AlsConfig(factors=factors, iterations=iterations, **options)
     user_items = as_csr(preferences, "preferences")
-    return _alternate(user_items, config, *_strengths(user_items, config))
+    return _alternate(user_items, config, *strengths(user_items, config))
 
 
 def fit_als(preferences: Any, config: AlsConfig) -> AlsModel:
     user_items = as_csr(preferences, "preferences")
-    alpha, regularization = _strengths(user_items, config)
+    alpha, regularization = strengths(user_items, config)
     _, items = _alternate(user_items, config, alpha, regularization)
     wide = items.astype(np.float64)
     return AlsModel(items, wide.T @ wide + regularization * np.eye(config.factors), alpha)
@@ -131,7 +131,7 @@ def contributions(model: AlsModel, history: FoldedHistory, targets: ArrayLike) -
     return solved.T @ history.pulls.T
 
 
-def _strengths(user_items: sparse.csr_array, config: AlsConfig) -> tuple[float, float]:
+def strengths(user_items: sparse.csr_array, config: AlsConfig) -> tuple[float, float]:
     """Alpha and the regularization, as given or else from the data.
 
     The sparser the matrix, the more an entry must weigh to be heard among the zeros, so alpha

@@ -1,9 +1,9 @@
 """How kernels are compiled."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from numba import njit
+import numba
 
 # Kernels never allocate, so reference counting is off (`_nrt`): with it, each slice of a shared
 # array is an atomic write that threads fight over. NumPy's error model drops the check before
@@ -13,11 +13,17 @@ _INNER: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 # Sums may be reordered and fused, which lets them be vectorised. NaN keeps its meaning.
 _REORDER = {"reassoc", "contract", "nsz"}
 
+# Casts inside kernels. An unsigned index spares the test for wrapping round from the end, and
+# a constant cast to int64 does not get a step compiled again for that one value.
+int64: Callable[[Any], int] = cast(Any, numba.int64)
+uint64: Callable[[Any], int] = cast(Any, numba.uint64)
+
+_njit: Any = numba.njit
 Decorator = Callable[[Callable[..., Any]], Any]
 
 # Called from Python and cached on disk. Numba renews the cache when the kernel's own file
 # changes, but not when only a step in another file does: delete `__pycache__` after such an edit.
-kernel: Decorator = njit(cache=True, no_cfunc_wrapper=True, fastmath=False, **_OPTIONS)
+kernel: Decorator = _njit(cache=True, no_cfunc_wrapper=True, fastmath=False, **_OPTIONS)
 # Called from kernels only, and cached as part of them.
-step: Decorator = njit(fastmath=False, **_OPTIONS, **_INNER)
-reordering_step: Decorator = njit(fastmath=_REORDER, **_OPTIONS, **_INNER)
+step: Decorator = _njit(fastmath=False, **_OPTIONS, **_INNER)
+reordering_step: Decorator = _njit(fastmath=_REORDER, **_OPTIONS, **_INNER)

@@ -9,18 +9,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import int64, uint64
 from scipy import sparse
 from scipy.linalg import lapack
 
 from recommender.engine.arguments import Rows, as_csr, check_count, check_number, frozen_rows
-from recommender.engine.compiling import kernel
+from recommender.engine.compiling import int64, kernel, uint64
 from recommender.engine.selection import POSITIVE, Shortlist, keep_best, new_shortlist, to_key
 from recommender.engine.threads import blas_threads, even_blocks, run_blocks, thread_count
 
 ROWS_AT_ONCE = 128
 # The default regularization, in units of a user's mean squared norm.
-REGULARIZATION_PER_NORM = 2.5
+REGULARIZATION_PER_NORM = 4
 # Added to the diagonal, relative to it, so that float32 can tell twin items apart.
 JITTER = 1e-5
 

@@ -35,8 +35,7 @@ def aligned_zeros(rows: int, width: int) -> np.ndarray:
     return space[start : start + rows * width].reshape(rows, width)
 
 
-@intrinsic
-def project(
+def _project(
     _: Any, lanes: Any, factors: Any, ids: Any, bases: Any, weights: Any, x: Any, out: Any
 ) -> Any:
     """out = Σ (bases[i] + weights[i] y·x) y, over the rows y = factors[ids[i]].
@@ -83,6 +82,9 @@ def project(
         builder.store(builder.load(total), row(out, zero), align=4)
 
     return types.void(lanes, factors, ids, bases, weights, x, out), generate
+
+
+project: Any = intrinsic(_project)
 
 
 @reordering_step

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
 
 from recommender.engine.arguments import Rows
-from recommender.engine.compiling import kernel
+from recommender.engine.compiling import kernel, uint64
 from recommender.engine.projection import SOLVED, dot, project
 
 

@@ -7,9 +7,8 @@ order, and the k-th largest is found by bisection: each probe is one vectorised 
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint64
 
-from recommender.engine.compiling import step
+from recommender.engine.compiling import int64, step, uint64
 
 # Below the key of every score, minus infinity included.
 REJECTED = -(2**31)

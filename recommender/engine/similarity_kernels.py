@@ -11,10 +11,9 @@ add up, which is all that cosine and Tanimoto need when overlap plays no part.
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint64
 
 from recommender.engine.arguments import Rows
-from recommender.engine.compiling import kernel, reordering_step, step
+from recommender.engine.compiling import int64, kernel, reordering_step, step, uint64
 from recommender.engine.selection import REJECTED, Shortlist, keep_best, to_key, write_by_id
 
 COSINE, CENTRED_COSINE, PEARSON, EUCLIDEAN, TANIMOTO = range(5)

@@ -7,7 +7,6 @@ A row with too few candidates ends in items of -1 and scores of minus infinity.
 from typing import Any
 
 import numpy as np
-from numba import int64, uint64
 from numpy.typing import ArrayLike
 
 from recommender.engine.arguments import (
@@ -19,7 +18,7 @@ from recommender.engine.arguments import (
     frozen,
     frozen_rows,
 )
-from recommender.engine.compiling import kernel, step
+from recommender.engine.compiling import int64, kernel, step, uint64
 from recommender.engine.selection import (
     POSITIVE,
     REJECTED,

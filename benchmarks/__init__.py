@@ -1,0 +1,1 @@
+"""Measurements on public data sets. `make bench` runs the speed table."""
