@@ -19,6 +19,18 @@ YEAR_FIRST = re.compile(r"\d{4}\D")
 DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2)
 
 
+class _Calendar(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified else _full_year(year)
+
+
+def _full_year(year: int) -> int:
+    return year if year > 99 else year + (1900 if year >= 70 else 2000)
+
+
+PARSER = parser.parser(_Calendar())
+
+
 def read_date(cell: str, zone: tzinfo) -> Readings:
     """Epoch seconds if the day comes first, and if the month does. `zone` is the default zone."""
     if len(cell) > MAX_LENGTH:
@@ -40,7 +52,7 @@ def _seconds(moment: datetime, zone: tzinfo) -> float:
 def _numeric(match: re.Match[str], zone: tzinfo) -> Readings:
     first, second, year, hour, minute, sec = (int(n or 0) for n in match.group(1, 3, 4, 5, 6, 7))
     if len(match[4]) == 2:
-        year += 1900 if year >= 70 else 2000
+        year = _full_year(year)
 
     def seconds(day: int, month: int) -> float:
         try:
@@ -62,7 +74,7 @@ def _spelled(cell: str, zone: tzinfo) -> Readings:
     cell = re.sub(r"(?:GMT|UTC)(?=[+-]\d)|\(.*\)$", "", cell)
 
     def parse(default: datetime, *, day_first: bool) -> datetime:
-        return parser.parse(cell, default=default, dayfirst=day_first, tzinfos=_offset)
+        return PARSER.parse(cell, default=default, dayfirst=day_first, tzinfos=_offset)
 
     try:
         month_first = parse(DEFAULTS[0], day_first=False)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from math import isnan, nan
+from math import nan
 
 from .options import ReadOptions
 from .readings import Readings, TwoWayColumn
@@ -40,12 +40,13 @@ class NumberColumn(TwoWayColumn):
         self, name: str, heading: str, options: ReadOptions, *, expects_points: bool = True
     ) -> None:
         super().__init__(name, heading, options.decimal)
-        self._expects_points = expects_points and not options.decimal
+        self._expects_points = expects_points
+
+    def presumes(self, cell: str) -> bool:
+        return self._expects_points and "," not in cell
 
     def read(self, cell: str) -> Readings:
         point, comma = read_number(cell)
-        if self._expects_points and "." in cell and not isnan(point):
-            comma = nan
         if abs(point) > MAX_NUMBER or abs(comma) > MAX_NUMBER:
             raise ValueError(f"is over the limit of {MAX_NUMBER:,.0f}")
         return point, comma

@@ -30,11 +30,16 @@ class TwoWayColumn:
         self._chosen = self.conventions.index(convention) if convention else None
         self._proven: set[int] = set()
         self._first_doubt: FileError | None = None
+        self._presumed = True
         self._parts: list[tuple[Floats, Floats]] = []
 
     def read(self, cell: str) -> Readings:
         """May raise ValueError to say what is wrong with the cell."""
         raise NotImplementedError
+
+    def presumes(self, cell: str) -> bool:
+        """Whether the first convention holds for this cell when no other cell decides."""
+        return False
 
     def add(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         index = {cell: position for position, cell in enumerate(dict.fromkeys(cells))}
@@ -44,9 +49,8 @@ class TwoWayColumn:
                 first, second = pair = self._read(cell.strip())
             except ValueError as error:
                 raise self.refuse(cell, lines[cells.index(cell)], str(error)) from error
-            if first != second and not isnan(first) and not self._first_doubt:
-                option = " or ".join(f"{self.option} {name}" for name in self.conventions)
-                self._first_doubt = self.refuse(cell, lines[cells.index(cell)], self.doubt, option)
+            if first != second and not isnan(first):
+                self._note_doubt(cell, cells, lines)
             readings.append(pair)
         rows = np.fromiter(map(index.__getitem__, cells), np.intp, len(cells))
         firsts, seconds = np.array(readings, np.float64).reshape(-1, 2).T
@@ -57,7 +61,8 @@ class TwoWayColumn:
 
     def finish(self) -> Floats:
         """Every row's value; NaN where the cell was empty."""
-        if self._first_doubt and len(self._proven) != 1:
+        settled = len(self._proven) == 1 or (self._presumed and not self._proven)
+        if self._first_doubt and not settled:
             raise self._first_doubt
         side = min(self._proven, default=0)
         parts, self._parts = self._parts, []
@@ -66,6 +71,12 @@ class TwoWayColumn:
     def refuse(self, cell: str, line: int, cause: str, option: str = "") -> FileError:
         cause = f"the {self.heading} {quoted(cell.strip())} {cause}"
         return FileError(self.name, line, cause, option=option)
+
+    def _note_doubt(self, cell: str, cells: Sequence[str], lines: Sequence[int]) -> None:
+        if not self._first_doubt or (self._presumed and not self.presumes(cell)):
+            self._presumed = self.presumes(cell)
+            option = " or ".join(f"{self.option} {name}" for name in self.conventions)
+            self._first_doubt = self.refuse(cell, lines[cells.index(cell)], self.doubt, option)
 
     def _read(self, cell: str) -> Readings:
         if not cell:

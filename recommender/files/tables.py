@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from .cells import clean_text
-from .errors import FileError
+from .errors import FileError, quoted
 from .layouts import Layout
 from .options import Limits, ReadOptions
 from .records import ABSENT, Records, read_records
@@ -41,7 +41,8 @@ class Table:
         #: The file's own heading for each column that it has.
         self.headings = {name: records.headings[index] for name, index in found.items()}
         used = set(self.headings.values())
-        self.ignored = [h.strip() for h in records.headings if h.strip() and h not in used]
+        unused = [quoted(h.strip()) for h in records.headings if h.strip() and h not in used]
+        self.warnings = [f"Columns that were not used: {', '.join(unused[:20])}."] if unused else []
         #: Spreadsheets that write decimal commas do not separate cells with commas.
         self.expects_points = records.separator in (",", None)
 

@@ -2,7 +2,7 @@
 
 import gzip
 import io
-import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
@@ -20,9 +20,10 @@ MAX_LINE = MB
 #: Real tables shrink 3 to 20 times under gzip; a bomb shrinks 1,000 times.
 MAX_EXPANSION = 200
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+UTF_8_ACCENT = re.compile(rb"\xc3[\xa0-\xbf]|\xe2\x80[\x93-\xa6]")
 GZIP_MARK = b"\x1f\x8b"
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile)
 
 
 class _Bytes(io.RawIOBase):
@@ -71,6 +72,19 @@ def _sample(source: Source, limits: Limits) -> bytes:
         return bytes(sample)
 
 
+def _encoding(source: Source, limits: Limits) -> str:
+    """The one that a byte-order mark names, or else the first that decodes the sample."""
+    sample = _sample(source, limits)
+    # Judging more than a character by its looks takes lists of Chinese names for Windows-1252.
+    found = from_bytes(
+        sample, cp_isolation=ENCODINGS, steps=1, chunk_size=1, preemptive_behaviour=False
+    ).best()
+    if (not found or found.encoding == "cp1252") and UTF_8_ACCENT.search(sample):
+        cause = "the file mixes UTF-8 with another encoding; save it again as UTF-8"
+        raise FileError(source.name, None, cause)
+    return found.encoding if found else "utf_8"
+
+
 def _blocks(source: Source, encoding: str | None, limits: Limits) -> Generator[list[str]]:
     number = 1
 
@@ -78,12 +92,7 @@ def _blocks(source: Source, encoding: str | None, limits: Limits) -> Generator[l
         return FileError(source.name, line, cause, option=option)
 
     try:
-        if not encoding:
-            # Titles and names can look like noise, so no text is rejected for its looks.
-            found = from_bytes(
-                _sample(source, limits), cp_isolation=ENCODINGS, threshold=100
-            ).best()
-            encoding = found.encoding if found else "utf_8"
+        encoding = encoding or _encoding(source, limits)
         stream = io.BufferedReader(_Bytes(source, limits), MB)
         with io.TextIOWrapper(stream, encoding) as text:
             while block := text.read(MAX_LINE):

@@ -21,6 +21,7 @@ MILLISECONDS_FROM = 1e11
 PLAIN_EPOCH_FROM = 1e8
 #: Spreadsheets count days from 30 December 1899.
 SPREADSHEET_1970 = 25_569
+SHORT_DASHED = re.compile(r"\d\d-\d\d-\d\d(?!\d)")
 COMPACT_DATE = re.compile(r"((?:19[7-9]|20\d)\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(\d{6})?")
 
 
@@ -55,6 +56,8 @@ class TimeColumn(TwoWayColumn):
     def read(self, cell: str) -> Readings:
         point, comma = read_number(cell) if ":" not in cell else (nan, nan)
         if isnan(point) and isnan(comma):
+            if self._chosen is None and SHORT_DASHED.match(cell):
+                raise ValueError("could have the year first or last; write it with four digits")
             first, second = read_date(cell, self._zone)
         else:
             first = second = self._from_number(cell, comma if isnan(point) else point)

@@ -80,5 +80,7 @@ def _discard_incomplete() -> None:
         unused = Profile.objects.filter(created=batch.created, events=None)
         for chunk in in_chunks(unused.values_list("id", flat=True)):
             with taking_turns():
+                # Locked first, so that no live event can arrive between the check and the delete.
+                list(Profile.objects.filter(id__in=chunk).select_for_update().values_list("id"))
                 unused.filter(id__in=chunk).delete()
         batch.delete()

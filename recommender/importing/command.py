@@ -9,7 +9,6 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from ..errors import InvalidInput
-from ..files import quoted
 from .storing import Imported
 
 SECONDS_BETWEEN_LINES = 1.0
@@ -48,12 +47,12 @@ class ImportCommand(BaseCommand):
             self._last = message, time.monotonic()
             self.say(message)
 
-    def report_ignored(self, columns: Sequence[str]) -> None:
-        if columns:
-            self.say(f"Columns that were not used: {', '.join(map(quoted, columns))}.")
+    def warn(self, warnings: Sequence[str]) -> None:
+        for warning in warnings:
+            self.stderr.write(f"Warning: {warning}")
 
     def report_events(self, result: Imported) -> None:
-        self.report_ignored(result.ignored_columns)
+        self.warn(result.warnings)
         if result.without_consent:
             self.say(f"Left out {result.without_consent:,} rows of accounts that opted out.")
         self.say(f"Events: {result.added:,} added, {result.already_there:,} already there.")

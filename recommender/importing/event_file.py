@@ -29,8 +29,8 @@ class EventFile:
     #: By row, for the rows that have any.
     text: dict[int, str]
     line: NDArray[np.int32]
-    #: Headings that mean nothing here.
-    ignored: Sequence[str] = ()
+    #: What did not stop the reading, but may not be what was meant.
+    warnings: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.user)

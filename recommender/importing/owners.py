@@ -8,13 +8,12 @@ from django.contrib.auth import get_user_model
 from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.db import DEFAULT_DB_ALIAS, IntegrityError, connection, connections
 
-from .. import profiles
 from ..catalogue import in_chunks
 from ..errors import InvalidInput
 from ..files import quoted
 from ..models import Batch, Profile
 from ..models.events import random_seed
-from ..profiles import has_consent
+from ..profiles import has_consent, merge_profiles
 from .bulk import insert_rows, taking_turns
 from .event_file import EventFile
 
@@ -100,7 +99,5 @@ def tie_to_accounts(users: Sequence[str], accounts: Sequence[Any]) -> None:
                 if account not in theirs or outside.get(user) == theirs[account]:
                     continue
                 if user in outside:
-                    profiles.merge_profiles(
-                        Profile(pk=outside[user]), into=Profile(pk=theirs[account])
-                    )
+                    merge_profiles(Profile(pk=outside[user]), into=Profile(pk=theirs[account]))
                 Profile.objects.filter(pk=theirs[account], outside_id=None).update(outside_id=user)

@@ -60,6 +60,7 @@ IMPLIED = {
     "review": "comment",
 }
 CONTROL = re.compile(r"[\x00-\x1f]")
+MANGLED_ID = re.compile(r"\d+[.,](?:0|\d+[Ee]\+\d+)")
 ROWS_PER_CHUNK = 20_000
 
 
@@ -94,7 +95,7 @@ def read_events(
             options,
             default_behaviour=default,
             expects_points=table.expects_points,
-            ignored=table.ignored,
+            warnings=table.warnings,
             progress=progress,
         )
 
@@ -126,6 +127,15 @@ def checked_id(column: str, cell: str) -> str:
     return cell
 
 
+def id_warnings(column: str, ids: Iterable[str]) -> list[str]:
+    """Spreadsheets and data frames turn 17850 into 17850.0, and longer ids into 1.2E+11."""
+    return [
+        f"The {column} {quoted(odd)} looks like an id that was saved as a number. "
+        "Ids are text, so it is kept exactly as written."
+        for odd in islice(filter(MANGLED_ID.fullmatch, ids), 1)
+    ]
+
+
 def _collect(
     name: str,
     chunks: Iterable[Chunk],
@@ -133,7 +143,7 @@ def _collect(
     *,
     default_behaviour: str = "",
     expects_points: bool = True,
-    ignored: Sequence[str] = (),
+    warnings: Sequence[str] = (),
     progress: Progress = silent,
 ) -> EventFile:
     known = {behaviour.name: behaviour for behaviour in Behaviour.objects.all()}
@@ -180,7 +190,7 @@ def _collect(
         time=times.finish(),
         text=text,
         line=np.concatenate(lines),
-        ignored=ignored,
+        warnings=[*warnings, *id_warnings("user", users), *id_warnings("item", items)],
     )
     for index, behaviour_name in enumerate(behaviours):
         check_values(events, behaviour == index, known[behaviour_name], options.ratings_out_of)

@@ -33,7 +33,7 @@ class Imported:
     #: Rows of accounts that do not allow their behaviour to be recorded.
     without_consent: int = 0
     items_created: int = 0
-    ignored_columns: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 def import_events(
@@ -116,7 +116,7 @@ def store_events(
 
     allowed = int(consenting.sum())
     return Imported(
-        len(new), allowed - len(new), len(events) - allowed, len(missing), events.ignored
+        len(new), allowed - len(new), len(events) - allowed, len(missing), events.warnings
     )
 
 

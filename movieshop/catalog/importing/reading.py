@@ -23,7 +23,7 @@ from recommender.files import (
     quoted,
 )
 from recommender.files.numbers import read_number
-from recommender.importing.reading import ITEM_HEADINGS, checked_id
+from recommender.importing.reading import ITEM_HEADINGS, checked_id, id_warnings
 
 from ..models import Genre, Movie, Person, default_price
 
@@ -55,7 +55,7 @@ IMDB_ID = re.compile(
 class MovieFile:
     #: Code -> the fields that the file gives. Genres and people are lists of names.
     movies: dict[str, dict[str, Any]]
-    ignored: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 def read_movies(source: Source, options: ReadOptions | None = None) -> MovieFile:
@@ -81,7 +81,7 @@ def read_movies(source: Source, options: ReadOptions | None = None) -> MovieFile
         except ValueError as error:
             raise FileError(source.name, line, str(error)) from error
         lines.setdefault(code, line)
-    return MovieFile(movies, table.ignored)
+    return MovieFile(movies, [*table.warnings, *id_warnings("item", movies)])
 
 
 def checked_cell(column: str, cell: str) -> Any:

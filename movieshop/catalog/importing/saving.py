@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from recommender.catalogue import in_chunks
-from recommender.files import ReadOptions, Source
+from recommender.files import ReadOptions, Source, keyword
 from recommender.importing.bulk import insert_rows
 from recommender.importing.lock import import_lock
 from recommender.importing.progress import Progress, silent
@@ -27,7 +27,7 @@ class ImportedMovies:
     created: int
     updated: int
     unchanged: int
-    ignored_columns: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
     def __str__(self) -> str:
         counts = f"{self.created:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
@@ -68,15 +68,17 @@ def save_movies(file: MovieFile, progress: Progress = silent) -> ImportedMovies:
             done += len(codes)
             progress(f"Wrote {done:,} of {len(changes):,} films")
     unchanged = len(file.movies) - len(changes)
-    return ImportedMovies(len(changes) - updated, updated, unchanged, file.ignored)
+    return ImportedMovies(len(changes) - updated, updated, unchanged, file.warnings)
 
 
 def _unify_genres(movies: Iterable[dict[str, Any]]) -> None:
     """Spell each genre as the catalogue does, or else as the file first does."""
-    spelling = {name.casefold(): name for name in Genre.objects.values_list("name", flat=True)}
+    spelling = {
+        keyword(name) or name: name for name in Genre.objects.values_list("name", flat=True)
+    }
     for fields in movies:
         if "genres" in fields:
-            names = (spelling.setdefault(name.casefold(), name) for name in fields["genres"])
+            names = (spelling.setdefault(keyword(name) or name, name) for name in fields["genres"])
             fields["genres"] = list(dict.fromkeys(names))
 
 

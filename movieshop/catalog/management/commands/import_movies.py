@@ -19,5 +19,5 @@ class Command(ImportCommand):
     def load(self, **options: Any) -> None:
         reading = ReadOptions(encoding=options["encoding"], decimal=options["decimal"])
         result = import_movies(source=options["file"], options=reading, progress=self.progress)
-        self.report_ignored(result.ignored_columns)
+        self.warn(result.warnings)
         self.say(str(result))
