@@ -14,8 +14,8 @@ from .styles import ANY, STYLES
 #: The stylesheet has a class for each size, in hundredths of the poster's width.
 SIZES = (19, 16, 14, 12, 10, 8, 7, 6, 5)
 #: The width of a letter in each face, as a share of its size, on the generous side.
-LETTER_WIDTHS = {"block": 0.52, "serif": 0.62, "wide": 0.98, "round": 0.64}
-TITLE_WIDTH, TITLE_HEIGHT = 86, 30
+LETTER_WIDTHS = {"block": 0.52, "serif": 0.62, "wide": 1.02, "round": 0.64}
+TITLE_WIDTH, TITLE_HEIGHT = 86, 29
 
 
 @dataclass(frozen=True)

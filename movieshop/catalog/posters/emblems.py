@@ -146,3 +146,67 @@ def window(c: Canvas) -> None:
     c.path(f"M42 150Q{c.between(60, 140)} 118 158 {c.between(135, 165)}V186H42z", c.ground)
     c.line(f"M100 26v160M42 {c.between(80, 106)}h116", c.sky, 4)
     c.rect(34, 186, 132, 6, c.accent)
+
+
+def rocket(c: Canvas) -> None:
+    c.stars(c.accent, 26)
+    c.disc(100, 108, c.between(58, 70), c.mid)
+    tilt = f"translate(100 100) rotate({c.between(-40, 40)})"
+    c.path("M-9 34L0 98 9 34z", c.accent, opacity=0.6, transform=tilt)
+    c.path("M0-10L30 30v16L0 26l-30 20V30z", c.ground, transform=tilt)
+    c.path("M0-70Q32-30 13 34h-26Q-32-30 0-70z", c.accent, transform=tilt)
+    c.disc(0, -24, 8, c.ground, transform=tilt)
+
+
+def signal(c: Canvas) -> None:
+    for x in range(24, 180, 9):
+        dashes = " ".join(str(c.between(2, 12)) for _ in range(6))
+        colour = c.chance.choice([c.mid, c.mid, c.accent])
+        c.line(
+            f"M{x} {c.between(12, 60)}V{c.between(140, 198)}", colour, 3, stroke_dasharray=dashes
+        )
+    c.figure(100, 198, c.ground, 3.4)
+
+
+def fingerprint(c: Canvas) -> None:
+    tilt = f"rotate({c.between(-20, 20)} 100 108)"
+    for radius in range(6, 70, 8):
+        c.add(
+            "ellipse",
+            cx=100,
+            cy=108,
+            rx=radius,
+            ry=radius * 1.25,
+            fill="none",
+            stroke=c.accent if radius < 40 else c.mid,
+            stroke_width=4,
+            stroke_linecap="round",
+            stroke_dasharray=f"{c.between(30, 110)} 8 {c.between(8, 40)} 8",
+            transform=tilt,
+        )
+
+
+def bolt(c: Canvas) -> None:
+    c.path("M100 22l80 86-80 86-80-86z", c.mid)
+    for shift, colour in ((6, c.ground), (0, c.accent)):
+        place = f"translate({100 + shift} {106 + shift})"
+        c.path("M24-86L-42 14h34l-16 72L42-18H6z", colour, transform=place)
+
+
+def flower(c: Canvas) -> None:
+    petals, x = c.chance.choice([6, 8, 10]), c.between(92, 108)
+    c.line(f"M{x} 90q-12 60 0 110", c.ground, 3)
+    c.path(f"M{x - 4} 186q8-34 42-30-8 32-42 30z", c.ground)
+    for turn in range(petals):
+        place = f"rotate({turn * 360 // petals} {x} 86)"
+        colour = (c.mid, c.accent)[turn % 2]
+        c.add("ellipse", cx=x, cy=52, rx=130 // petals, ry=30, fill=colour, transform=place)
+    c.disc(x, 86, 13, c.ground)
+
+
+def kite(c: Canvas) -> None:
+    c.disc(c.between(80, 120), 100, c.between(56, 70), c.mid, opacity=0.5)
+    tilt = f"translate(104 74) rotate({c.between(-10, 30)})"
+    c.line("M0 56q-22 18 0 34t-8 34", c.ground, 2, transform=tilt)
+    c.path("M0-50L38-10 0 58-38-10z", c.accent, transform=tilt)
+    c.path("M0-50L38-10H-38L0 58z", c.ground, transform=tilt)

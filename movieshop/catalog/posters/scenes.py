@@ -155,10 +155,80 @@ def starburst(c: Canvas) -> None:
     x, y, rays = c.between(70, 130), c.between(85, 115), c.chance.choice([10, 12, 15])
     for angle in range(0, 360, 360 // rays):
         ray = [(x, y), polar(x, y, 300, angle), polar(x, y, 300, angle + 180 / rays)]
-        c.polygon(ray, c.mid, opacity=0.7)
+        c.polygon(ray, c.accent, opacity=0.22)
+    c.disc(x, y, 66, c.mid)
     points = c.chance.choice([5, 9, 12])
     inner = 24 if points == 5 else 36
     corners = range(2 * points)
     c.polygon((polar(x, y, (56, inner)[i % 2], i * 180 / points - 90) for i in corners), c.accent)
     tilt = c.between(-12, 12)
     c.polygon([(0, 192 + tilt), (200, 192 - tilt), (200, 300), (0, 300)], c.ground)
+
+
+def monolith(c: Canvas) -> None:
+    x, width, top = c.between(85, 115), c.between(16, 26), c.between(48, 70)
+    c.stars(c.accent)
+    c.glow(x, top, c.between(16, 24))
+    c.rect(0, 168, 200, 132, c.mid)
+    c.line("".join(f"M{100 + 12 * i} 168l{16 * i} 34" for i in range(-8, 9)), c.accent, 0.6)
+    c.line("M0 168h200M0 175h200M0 185h200", c.accent, 0.6)
+    c.rect(x - width, top, 2 * width, 200 - top, c.ground)
+    c.rect(0, 198, 200, 102, c.ground)
+    c.figure(x + c.chance.choice([-55, 55]), 199, c.ground, 1.1)
+
+
+def visitors(c: Canvas) -> None:
+    x, y = c.between(75, 125), c.between(48, 66)
+    c.stars(c.accent)
+    _land(c, 150, 172, 36, c.mid)
+    c.polygon([(x - 12, y), (x + 12, y), (x + 46, 200), (x - 46, 200)], c.accent, opacity=0.6)
+    c.disc(x, y - 10, 17, c.accent)
+    c.add("ellipse", cx=x, cy=y, rx=54, ry=12, fill=c.ground)
+    c.line(f"M{x - 36} {y}h73", c.accent, 4, stroke_dasharray="0 12", stroke_linecap="round")
+    c.rect(0, 194, 200, 106, c.ground)
+    c.figure(x, 195, c.ground, 1.3)
+
+
+def tree(c: Canvas) -> None:
+    x = c.between(75, 125)
+    _hill(c, 172, c.mid, opacity=0.5)
+    for colour in (c.mid, c.mid, c.mid, c.mid, c.accent, c.mid, c.accent, c.accent):
+        crown = polar(x, 88, c.between(16, 38), c.between(150, 390))
+        c.disc(*crown, c.between(22, 32), colour, opacity=0.85)
+    c.line(f"M{x} 200V70m0 66l-26-34m26 18l24-30", c.ground, 5, stroke_linecap="round")
+    c.path(f"M-20 212Q{x} 165 220 212V300H-20z", c.ground)
+
+
+def lighthouse(c: Canvas) -> None:
+    x = c.chance.choice([c.between(50, 70), c.between(130, 150)])
+    for side in (-1, 1):
+        far = x + side * 200
+        c.polygon(
+            [(x, 66), (far, 66 - side * 20 - 30), (far, 96 - side * 20)], c.accent, opacity=0.6
+        )
+    c.path(f"M0 172{'q12.5 9 25 0' * 8}V300H0z", c.mid)
+    c.path(f"M{x - 16} 190l7-112h-4v-5h5V58l8-9 8 9v15h5v5h-4l7 112z", c.ground)
+    c.rect(x - 5, 60, 10, 11, c.accent)
+    c.path(f"M{x - 90} 202l40-14 22-16h56l22 16 40 14z", c.ground)
+    c.rect(0, 200, 200, 100, c.ground)
+
+
+def flock(c: Canvas) -> None:
+    c.disc(c.between(70, 130), c.between(85, 110), c.between(50, 64), c.accent)
+    for _ in range(c.between(5, 8)):
+        place = f"translate({c.between(24, 176)} {c.between(30, 140)}) rotate({c.between(-25, 25)})"
+        size = f"scale({c.between(6, 15) / 10})"
+        c.path("M-16-4q10-5 16 3 6-8 16-3Q6-5 0 4-6-5-16-4z", c.ground, transform=f"{place} {size}")
+    _land(c, 166, 180, 50, c.mid)
+    _hill(c, 194, c.ground)
+
+
+def lamplight(c: Canvas) -> None:
+    x = c.between(88, 122)
+    c.polygon([(x - 6, 46), (x + 6, 46), (x + 62, 198), (x - 62, 198)], c.accent, opacity=0.85)
+    rain = (f"M{c.between(0, 205)} {c.between(0, 180)}l-4 14" for _ in range(40))
+    c.line("".join(rain), c.mid, 1)
+    c.line(f"M{x - 68} 200V56q0-28 34-28t34 12", c.ground, 4)
+    c.path(f"M{x - 14} 49a14 12 0 0 1 28 0z", c.ground)
+    c.rect(0, 194, 200, 106, c.ground)
+    c.figure(x + c.between(-12, 12), 195, c.ground, 2.2)

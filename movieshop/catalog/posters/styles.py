@@ -72,58 +72,68 @@ class Style(NamedTuple):
 
 
 _PLAYFUL = Style(
-    [s.balloons, s.castle, s.sea, s.meadow, s.starburst, e.rainbow, e.tiles],
+    [s.balloons, s.castle, s.sea, s.meadow, s.starburst, s.tree, e.rainbow, e.kite, e.flower],
     BRIGHT,
     ["round", "serif"],
 )
-_MUSICAL = Style([e.record, e.bars, s.starburst, s.stairs], BRIGHT + NIGHT, ["serif", "block"])
+_MUSICAL = Style([e.record, e.bars, s.starburst, s.lamplight], BRIGHT + NIGHT, ["serif", "block"])
 _SHADOWY = Style(
-    [s.skyline, s.doorway, e.blinds, e.target, e.keyhole, s.road],
+    [s.skyline, s.doorway, s.lamplight, s.road, e.blinds, e.target, e.keyhole, e.fingerprint],
     DREAD + NIGHT + QUIET[:3],
     ["block", "block", "serif"],
 )
 _PUZZLING = Style(
-    [e.vortex, e.eye, e.keyhole, e.blinds, s.stairs, s.doorway], DREAD + NIGHT, ["block", "wide"]
+    [e.vortex, e.eye, e.keyhole, e.blinds, e.fingerprint, s.stairs, s.doorway, s.lighthouse],
+    DREAD + NIGHT,
+    ["block", "wide"],
 )
+_LANDSCAPES = [s.meadow, s.sea, s.stairs, s.skyline, s.road, s.tree, s.flock, s.lighthouse]
 ANY = Style(
-    [s.meadow, s.sea, s.stairs, s.doorway, s.skyline, s.road, e.window, e.pair, e.rainbow, e.tiles],
+    [*_LANDSCAPES, s.doorway, s.lamplight, e.window, e.pair, e.rainbow, e.tiles],
     QUIET + DUSK,
     ["serif", "serif", "wide", "block"],
 )
 
 #: The most telling genres come first: a film takes the style of the first that it has.
 STYLES = {
-    "western": Style([s.desert, s.desert, s.mountains], DUSK, ["block", "serif"]),
+    "western": Style([s.desert, s.desert, s.mountains, s.flock], DUSK, ["block", "serif"]),
     "animation": _PLAYFUL._replace(palettes=BRIGHT + NIGHT[:3]),
     "horror": Style(
-        [s.house, s.forest, s.doorway, e.eye, e.slashes, e.keyhole], DREAD, ["serif", "block"]
+        [s.house, s.forest, s.doorway, s.flock, e.eye, e.slashes, e.keyhole],
+        DREAD,
+        ["serif", "block"],
     ),
+    "superhero": Style([e.bolt, s.skyline, s.starburst], NIGHT + DUSK, ["block"]),
     "sci-fi": Style(
-        [e.planet, e.planet, e.eclipse, e.vortex, s.road, s.skyline, s.desert],
-        NIGHT + DUSK[:3],
+        [e.planet, e.eclipse, e.vortex, e.rocket, e.signal, s.monolith, s.visitors],
+        NIGHT + DUSK[3:5] + DREAD[1:3],
         ["wide", "wide", "block"],
     ),
-    "war": Style([s.searchlights, s.searchlights, s.sea, s.mountains], QUIET + DUSK, ["block"]),
+    "war": Style([s.searchlights, s.searchlights, s.flock, s.mountains], QUIET + DUSK, ["block"]),
     "musical": _MUSICAL,
     "music": _MUSICAL,
     "film-noir": _SHADOWY,
     "fantasy": Style(
-        [s.castle, s.forest, s.mountains, s.doorway, e.eclipse], NIGHT + DUSK, ["serif"]
+        [s.castle, s.forest, s.mountains, s.doorway, s.tree, e.eclipse], NIGHT + DUSK, ["serif"]
     ),
     "children": _PLAYFUL,
     "family": _PLAYFUL,
     "crime": _SHADOWY,
     "mystery": _PUZZLING,
     "action": Style(
-        [e.slashes, e.target, s.starburst, s.road, s.skyline, s.mountains], DUSK + DREAD, ["block"]
+        [e.slashes, e.target, e.bolt, s.starburst, s.road, s.mountains], DUSK + DREAD, ["block"]
     ),
     "thriller": _PUZZLING,
     "romance": Style(
-        [e.heart, e.pair, e.window, s.meadow, s.sea, s.skyline], TENDER + DUSK[2:], ["serif"]
+        [e.heart, e.pair, e.window, e.flower, s.meadow, s.sea, s.skyline, s.tree],
+        TENDER + DUSK[2:],
+        ["serif"],
     ),
-    "adventure": Style([s.mountains, s.sea, s.desert, s.forest], DUSK + BRIGHT, ["block", "serif"]),
+    "adventure": Style(
+        [s.mountains, s.sea, s.desert, s.forest, s.lighthouse], DUSK + BRIGHT, ["block", "serif"]
+    ),
     "comedy": Style(
-        [e.grin, e.tiles, e.rainbow, e.bars, s.starburst, s.balloons, s.skyline],
+        [e.grin, e.tiles, e.rainbow, e.bars, e.kite, s.starburst, s.balloons, s.skyline],
         BRIGHT,
         ["round", "block"],
     ),
