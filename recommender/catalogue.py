@@ -12,6 +12,7 @@ from .conf import config
 from .engine.features import Fact, words_of
 from .errors import InvalidInput
 from .models import Item
+from .texts import is_storable
 
 # Leaves room for the host's own filters under SQLite's lowest limit of 999 variables.
 KEYS_PER_QUERY = 500
@@ -20,7 +21,7 @@ KEYS_PER_QUERY = 500
 def item_model() -> type[models.Model]:
     name = config().item_model
     try:
-        return apps.get_model(name, require_ready=False)
+        return apps.get_model(str(name), require_ready=False)
     except ValueError as error:
         raise ImproperlyConfigured(
             f'RECOMMENDER["ITEM_MODEL"] is {name!r}; it must look like "app_label.ModelName".'
@@ -46,7 +47,8 @@ def available_items(among: models.QuerySet[Any] | None = None) -> models.QuerySe
     available = import_string(hook)() if hook else item_model()._default_manager.all()
     if among is None:
         return available.order_by()
-    if among.model._meta.concrete_model is not item_model()._meta.concrete_model:
+    model = among.model._meta.concrete_model if isinstance(among, models.QuerySet) else None
+    if model is not item_model()._meta.concrete_model:
         raise InvalidInput(f"`among` must be a QuerySet of {config().item_model}.")
     if among.query.is_sliced or among.query.combinator:
         return available.filter(pk__in=among.values("pk")).order_by()
@@ -54,7 +56,7 @@ def available_items(among: models.QuerySet[Any] | None = None) -> models.QuerySe
 
 
 def key_of(item: models.Model) -> str:
-    if not isinstance(item, item_model()) or item._state.adding:
+    if not isinstance(item, item_model()) or item._state.adding or item.pk is None:
         raise InvalidInput(f"{item!r} is not a saved {config().item_model}.")
     return str(getattr(item, config().key_field))
 
@@ -73,15 +75,19 @@ def in_chunks(keys: Iterable[Any]) -> Iterator[list[Any]]:
 
 def with_keys(items: models.QuerySet[Any], keys: Iterable[str]) -> Iterator[models.QuerySet[Any]]:
     """`items` narrowed to `keys`, as QuerySets that are each small enough to run."""
-    field, values = key_field(), []
-    for key in keys:
-        try:
-            if "\0" not in key:
-                values.append(field.to_python(key))
-        except ValidationError:
-            continue  # Such as "abc" for a UUID: no item has that key.
-    for chunk in in_chunks(values):
+    field = key_field()
+    values = (_as_value(field, key) for key in keys)
+    for chunk in in_chunks(value for value in values if value is not None):
         yield items.filter(**{f"{field.name}__in": chunk})
+
+
+def _as_value(field: Any, key: str) -> Any:
+    """None for a key that no item can have, such as "abc" for a UUID."""
+    try:
+        value = field.to_python(key) if is_storable(key) else None
+    except ValidationError:
+        return None
+    return None if isinstance(value, int) and value.bit_length() > 63 else value
 
 
 def items_by_key(keys: Iterable[str], among: models.QuerySet[Any] | None = None) -> dict[str, Any]:
@@ -89,7 +95,7 @@ def items_by_key(keys: Iterable[str], among: models.QuerySet[Any] | None = None)
     name = config().key_field
     return {
         str(getattr(item, name)): item
-        for chunk in with_keys(all_items() if among is None else among, keys)
+        for chunk in with_keys(all_items() if among is None else among, map(str, keys))
         for item in chunk
     }
 

@@ -18,7 +18,7 @@ class Config:
     item_model: str
     #: The unique, unchanging field that names an item in files, commands and the API.
     key_field: str = "pk"
-    #: Label -> lookup from the item model. Numbers are compared by closeness.
+    #: Label -> lookup from the item model. Numbers and dates are grouped, as in decades.
     features: Mapping[str, str] = field(default_factory=dict)
     #: Lookups whose words become features.
     text_fields: Sequence[str] = ()
@@ -54,7 +54,7 @@ def config() -> Config:
     if not isinstance(given, Mapping) or "ITEM_MODEL" not in given:
         raise ImproperlyConfigured('Set RECOMMENDER = {"ITEM_MODEL": "app_label.ModelName"}.')
     known = {option.name.upper() for option in fields(Config)}
-    if unknown := sorted(set(given) - known):
+    if unknown := sorted(set(map(str, given)) - known):
         raise ImproperlyConfigured(
             f"RECOMMENDER has unknown keys: {', '.join(unknown)}. "
             f"The known ones are {', '.join(sorted(known))}."

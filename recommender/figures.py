@@ -8,8 +8,10 @@ from django.db.models import F, Model, Q, QuerySet, UUIDField, Value
 from django.db.models.functions import Cast, Replace
 
 from .catalogue import all_items, key_field, key_of
-from .engine.features import TAG
+from .engine.features import TAG, tag_name
 from .models import Batch, Behaviour, Event
+from .models.events import EventQuerySet
+from .texts import is_storable
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,7 @@ class RatingSummary:
 def rating_summary(item: Model) -> RatingSummary:
     """Counts each person's latest rating, unless they withdrew it."""
     ratings = _events(item).filter(behaviour__kind=Behaviour.Kind.RATING)
-    in_order = ratings.order_by(F("time").asc(nulls_first=True), "id")
-    latest = dict(in_order.values_list("profile", "value"))
+    latest = dict(ratings.latest_first().reverse().values_list("profile", "value"))
     histogram = Counter(stars for stars in latest.values() if stars is not None)
     count = histogram.total()
     mean = sum(stars * people for stars, people in histogram.items()) / count if count else None
@@ -34,12 +35,14 @@ def rating_summary(item: Model) -> RatingSummary:
 def tag_summary(item: Model, count: int = 20) -> list[tuple[str, int]]:
     """Each tag, in lower case, and how many people gave it; the most used first."""
     given = _events(item).filter(behaviour__name=TAG).values_list("text", "profile")
-    people = Counter(text for text, _ in {(text.lower(), profile) for text, profile in given})
+    people = Counter(text for text, _ in {(tag_name(text), profile) for text, profile in given})
     return sorted(people.items(), key=lambda tag: (-tag[1], tag[0]))[:count]
 
 
 def tagged(text: str) -> QuerySet[Any]:
     """The host's items that carry a tag, in any letter case."""
+    if not is_storable(text):
+        return all_items().none()
     # SQLite folds the case of ASCII letters only.
     spellings = [text.lower(), text.upper(), text.title(), text.capitalize()]
     same = Q(text__iexact=text) | Q(text__in=spellings)
@@ -54,5 +57,5 @@ def audience_is_simulated() -> bool:
     return Batch.objects.filter(complete=True, simulated=True).exists()
 
 
-def _events(item: Model) -> QuerySet[Event]:
+def _events(item: Model) -> EventQuerySet:
     return Event.objects.visible().filter(item__key=key_of(item))

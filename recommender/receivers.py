@@ -1,12 +1,14 @@
 """Signal wiring. The work itself is done elsewhere."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in
+from django.core.exceptions import ImproperlyConfigured
 from django.db.models.signals import m2m_changed, post_delete, post_save
 from django.dispatch import receiver
 
-from .conf import config
+from .catalogue import item_model
 from .models import Behaviour, Shelf, SimilarityTable, State, Tuning
 from .profiles import merge_guest
 
@@ -14,9 +16,15 @@ from .profiles import merge_guest
 item_edits = 0
 
 
+def _leaving_bad_settings_to_the_checks() -> suppress:
+    """The host's own saves and sign-ins must not fail because of the `RECOMMENDER` setting."""
+    return suppress(ImproperlyConfigured)
+
+
 @receiver(user_logged_in)
 def _merge_guest(*, request: Any, user: Any, **kwargs: Any) -> None:
-    merge_guest(request=request, user=user)
+    with _leaving_bad_settings_to_the_checks():
+        merge_guest(request=request, user=user)
 
 
 @receiver([post_save, post_delete], sender=Behaviour)
@@ -28,6 +36,8 @@ def _revise(**kwargs: Any) -> None:
 
 
 @receiver([post_save, m2m_changed])
-def _count_item_edit(*, instance: Any, **kwargs: Any) -> None:
+def _count_item_edit(*, instance: Any, model: Any = None, **kwargs: Any) -> None:
     global item_edits
-    item_edits += instance._meta.label_lower == config().item_model.lower()
+    with _leaving_bad_settings_to_the_checks():
+        # `model` is the other side of a many-to-many change, as in `genre.movies.add(movie)`.
+        item_edits += isinstance(instance, item_model()) or model is item_model()

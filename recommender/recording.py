@@ -1,6 +1,5 @@
 """Turning acts into events."""
 
-import math
 import time as clock
 from datetime import datetime
 from typing import Any
@@ -11,9 +10,11 @@ from django.utils.module_loading import import_string
 from .catalogue import item_ids, key_of
 from .conf import config
 from .errors import InvalidInput
+from .history import delete_events
 from .models import Behaviour, Event
 from .models.events import MAX_KEY_LENGTH
 from .profiles import Who, find_profile, has_consent
+from .texts import check_text
 
 MAX_TEXT_LENGTH = 20_000
 MAX_VALUE = 1e9
@@ -32,8 +33,7 @@ def behaviour_named(name: str) -> Behaviour:
 
 def checked_value(behaviour: Behaviour, value: Any, text: str = "") -> float:
     """The value to store for an act: validated, 1 by default, or the sentiment of its words."""
-    if len(text) > MAX_TEXT_LENGTH or "\0" in text:
-        raise InvalidInput(f"Text has at most {MAX_TEXT_LENGTH:,} characters, and no NUL.")
+    check_text("A tag or comment", text, longest=MAX_TEXT_LENGTH)
     if behaviour.kind == Kind.TEXT:
         if not text.strip():
             raise InvalidInput(f"A {behaviour.name} needs text.")
@@ -64,10 +64,11 @@ def _epoch(time: datetime | float | None) -> float:
     now = clock.time()
     if time is None:
         return now
-    seconds = time.timestamp() if isinstance(time, datetime) else float(time)
-    if not math.isfinite(seconds) or not 0 <= seconds <= now + FUTURE_SECONDS:
+    seconds = time.timestamp() if isinstance(time, datetime) else time
+    if not isinstance(seconds, int | float) or not 0 <= seconds <= now + FUTURE_SECONDS:
         raise InvalidInput(f"The time {time} is not between 1970 and now.")
-    return seconds
+    # An act dated ahead would outrank whatever the shopper does next.
+    return min(float(seconds), now)
 
 
 def record(
@@ -86,9 +87,8 @@ def record(
     whose `client_id` this shopper has used before returns the first event.
     """
     kind, key = behaviour_named(behaviour), key_of(item)
-    fields = {"value": checked_value(kind, value, text), "time": _epoch(time), "text": text}
-    if len(client_id) > MAX_KEY_LENGTH or "\0" in client_id:
-        raise InvalidInput(f"An event id has at most {MAX_KEY_LENGTH} characters, and no NUL.")
+    fields: dict[str, Any] = {"value": checked_value(kind, value, text), "time": _epoch(time), "text": text}
+    check_text("An event id", client_id, longest=MAX_KEY_LENGTH)
     profile = find_profile(who, create=True) if has_consent(who) else None
     if profile is None:
         return None
@@ -100,13 +100,17 @@ def record(
 
 def withdraw(who: Who, item: models.Model, behaviour: str, *, text: str | None = None) -> None:
     """Undo an act. Withdrawn words are deleted: those equal to `text`, or else all of them."""
-    kind, profile = behaviour_named(behaviour), find_profile(who)
+    kind, key, profile = behaviour_named(behaviour), key_of(item), find_profile(who)
+    if text is not None:
+        check_text("A tag or comment", text, longest=MAX_TEXT_LENGTH)
     if profile is None:
         return
-    acts = Event.objects.filter(profile=profile, item__key=key_of(item), behaviour=kind)
-    # Without consent nothing may be added, but what was withdrawn must still stop counting.
-    if kind.kind == Kind.TEXT or not has_consent(who):
-        (acts if text is None else acts.filter(text=text)).delete()
-    elif latest := acts.order_by(models.F("time").desc(nulls_last=True)).first():
+    acts = Event.objects.filter(profile=profile, item__key=key, behaviour=kind)
+    if kind.kind == Kind.TEXT:
+        delete_events(acts if text is None else acts.filter(text=text))
+    elif not has_consent(who):
+        # Nothing may be added, but what was withdrawn must still stop counting.
+        delete_events(acts)
+    elif (latest := acts.latest_first().first()) and latest.value is not None:
         time = max(clock.time(), latest.time or 0)
         Event.objects.create(profile=profile, item_id=latest.item_id, behaviour=kind, time=time)

@@ -1,6 +1,7 @@
 """Everything that a host site calls. Import it once Django is set up, as you would models."""
 
-from .attribution.crediting import credit_purchase
+from .attribution.crediting import credit_list, credit_purchase, credit_refund
+from .attribution.privacy import export_attribution
 from .catalogue import items_by_key
 from .errors import InvalidInput
 from .figures import RatingSummary, audience_is_simulated, rating_summary, tag_summary, tagged
@@ -22,8 +23,11 @@ __all__ = [
     "Recommendations",
     "Who",
     "audience_is_simulated",
+    "credit_list",
     "credit_purchase",
+    "credit_refund",
     "erase",
+    "export_attribution",
     "export_history",
     "forget",
     "has_consent",

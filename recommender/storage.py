@@ -3,17 +3,18 @@
 import os
 import shutil
 import tempfile
-import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.files import File
-from django.core.files.storage import FileSystemStorage, Storage, storages
+from django.core.files import File, locks
+from django.core.files.storage import Storage, storages
 
-from .conf import Config, config
+from .conf import config
 from .engine import archive
 from .engine.model import Model
 
@@ -34,45 +35,53 @@ class Snapshot:
 def build_storage() -> Storage:
     """Never the default storage, whose files a site usually serves to the public."""
     alias = config().storage
-    if alias in settings.STORAGES:
-        return storages[alias]
-    if alias == Config.storage and (base := getattr(settings, "BASE_DIR", None)):
-        return FileSystemStorage(Path(base) / "recommender-builds")
-    raise ImproperlyConfigured(f"Add {alias!r} to STORAGES: a private place to keep builds.")
+    if alias not in settings.STORAGES:
+        raise ImproperlyConfigured(f"Add {alias!r} to STORAGES: a private place to keep builds.")
+    return storages[alias]
 
 
 def save_snapshot(snapshot: Snapshot, name: str) -> None:
-    with tempfile.TemporaryFile() as file:
-        archive.write(vars(snapshot), file)
-        build_storage().save(name, File(file))
-
-
-def new_file_name(build_id: int) -> str:
-    return f"{build_id}-{uuid.uuid4().hex}.build"
+    save_value(vars(snapshot), name)
 
 
 def open_snapshot(name: str) -> Snapshot:
+    return Snapshot(**open_value(name))
+
+
+def save_value(value: Any, name: str) -> None:
+    """Store anything that the engine can archive, under a name that has not been used."""
+    with tempfile.TemporaryFile() as file:
+        archive.write(value, file)
+        file.seek(0)
+        build_storage().save(name, File(file))
+
+
+def open_value(name: str) -> Any:
     storage = build_storage()
     try:
         path = Path(storage.path(name))
     except NotImplementedError:
-        path = _local_copy(storage, name)
-    return Snapshot(**archive.read(path))
+        return _open_copy(storage, name)
+    return archive.read(path)
 
 
-def _local_copy(storage: Storage, name: str) -> Path:
+def _open_copy(storage: Storage, name: str) -> Any:
     """Only a local file can be mapped. All processes on a machine map the same copy."""
+    path = _copies_folder() / Path(name).name
+    with (path.parent / "lock").open("ab") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        with suppress(FileNotFoundError, archive.UnreadableArchive):
+            return archive.read(path)
+        for other in path.parent.glob(f"*{path.suffix}"):
+            other.unlink()  # Those who have it mapped keep it until they let go.
+        with storage.open(name) as remote, path.open("wb") as copy:
+            shutil.copyfileobj(remote, copy)
+        return archive.read(path)
+
+
+def _copies_folder() -> Path:
     folder = Path(tempfile.gettempdir()) / f"recommender-builds-{os.getuid()}"
     folder.mkdir(mode=0o700, exist_ok=True)
     if folder.lstat().st_uid != os.getuid():
         raise PermissionError(f"{folder} belongs to another user.")
-    path = folder / name
-    if not path.exists():
-        for older in folder.glob("*.build"):
-            older.unlink(missing_ok=True)  # Those who have it mapped keep it until they let go.
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            partial = Path(scratch) / name
-            with storage.open(name) as remote, partial.open("wb") as copy:
-                shutil.copyfileobj(remote, copy)
-            partial.replace(path)
-    return path
+    return folder

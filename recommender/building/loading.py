@@ -10,7 +10,7 @@ from django.db.models.expressions import RawSQL
 
 from ..catalogue import item_facts, item_keys
 from ..engine.events import Events
-from ..engine.features import TAG, Fact, Features
+from ..engine.features import TAG, Fact, Features, tag_name
 from ..engine.model import Log, Model, Recipe
 from ..models import Batch, Event, Item
 from ..models.events import MARKS_SQL
@@ -105,4 +105,4 @@ def _tags(events: QuerySet[Event], columns: Mapping[str, int]) -> Iterator[Fact]
     tags = events.filter(behaviour__name=TAG, value__gte=0).exclude(text="")
     for key, text in tags.values_list("item__key", "text").order_by("id"):
         if key in columns and len(text) <= MAX_TAG_LENGTH:
-            yield columns[key], TAG, " ".join(text.casefold().split())
+            yield columns[key], TAG, tag_name(text)

@@ -1,6 +1,7 @@
 """Making a build, and deciding when to."""
 
 import time
+import uuid
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
@@ -14,7 +15,7 @@ from ..engine.threads import thread_count, thread_limit
 from ..engine.training import train
 from ..jobs import Job, enqueue, job, report
 from ..models import Batch, Build, BuildTable
-from ..storage import build_storage, new_file_name, open_snapshot, save_snapshot
+from ..storage import build_storage, open_snapshot, save_snapshot
 from .loading import load_ingredients
 from .publishing import live_build, publish, reason_to_hold
 from .recipe import describe_recipe, describe_table
@@ -29,7 +30,7 @@ def rebuild(*, refit: bool = False, progress: Progress = lambda done, message: N
     """Build from all events and publish, unless the result should be held back."""
     started, build = time.monotonic(), Build.objects.create()
     # Named before it is written, so that pruning finds what a killed worker leaves behind.
-    build.file = new_file_name(build.pk)
+    build.file = f"{build.pk}-{uuid.uuid4().hex}.build"
     build.save(update_fields=["file"])
     try:
         with thread_limit(config().threads or thread_count()):

@@ -24,7 +24,7 @@ def current_recipe(weights: Mapping[str, float] | None = None) -> tuple[Recipe, 
         names=tuple(behaviour.name for behaviour in behaviours),
         kinds=np.array([Kind[behaviour.kind.upper()] for behaviour in behaviours], np.int8),
         weights=np.array([(weights or {}).get(b.name, b.weight) for b in behaviours], float),
-        neutral_rating=float(tuning.neutral_rating),
+        neutral_rating=tuning.neutral,
         rating_scale=config().rating_scale,
         noise=Noise(*(float(getattr(tuning, name)) for name in Noise._fields)),
     )

@@ -12,7 +12,7 @@ import zlib
 from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,30 +25,47 @@ class UnreadableArchive(Exception):
     pass
 
 
-def write(value: Any, file: BinaryIO) -> None:
-    chunks: list[Any] = []
-    end = 0
+class _Outliner:
+    """Describes a value in JSON's terms, and sets its arrays aside."""
 
-    def outline(node: Any) -> Any:
-        nonlocal end
+    def __init__(self) -> None:
+        self.chunks: list[Any] = []
+        self._end = 0
+        # By identity. The array is kept too, or its id could be given to another.
+        self._placed: dict[int, tuple[int, np.ndarray]] = {}
+
+    def outline(self, node: Any) -> Any:
         if isinstance(node, np.ndarray):
-            start, padding = end, -node.nbytes % ALIGNMENT
-            chunks.extend([np.ascontiguousarray(node).reshape(-1).view(np.uint8), bytes(padding)])
-            end += node.nbytes + padding
-            return {"array": [node.dtype.str, node.shape, start]}
+            return {"array": [node.dtype.str, node.shape, self._place(node)]}
         if isinstance(node, csr_array):
-            return {"csr": outline((node.data, node.indices, node.indptr)), "shape": node.shape}
+            arrays = node.data, node.indices, node.indptr
+            return {"csr": self.outline(arrays), "shape": self.outline(node.shape)}
         if names := _field_names(type(node)):
             kind = f"{type(node).__module__.removeprefix(f'{__package__}.')}:{type(node).__name__}"
-            return {"kind": kind, "dict": {name: outline(getattr(node, name)) for name in names}}
+            return {"kind": kind} | self.outline({name: getattr(node, name) for name in names})
         if isinstance(node, dict):
-            return {"dict": {key: outline(part) for key, part in node.items()}}
-        if isinstance(node, tuple):
-            return [part if isinstance(part, str) else outline(part) for part in node]
+            if not all(isinstance(key, str) for key in node):
+                raise TypeError("Only text survives as the key of an archived dict.")
+            return {"dict": {key: self.outline(part) for key, part in node.items()}}
+        if isinstance(node, tuple | list):
+            return [part if isinstance(part, str) else self.outline(part) for part in node]
         return node.item() if isinstance(node, np.generic) else node
 
-    text = json.dumps(outline(value)).encode()
-    chunks.insert(0, text + b" " * (-(HEADER.size + len(text)) % ALIGNMENT))
+    def _place(self, array: np.ndarray) -> int:
+        """An array that a value holds twice is stored once."""
+        if id(array) not in self._placed:
+            self._placed[id(array)] = self._end, array
+            padding = -array.nbytes % ALIGNMENT
+            self.chunks += [np.ascontiguousarray(array).reshape(-1).view(np.uint8), bytes(padding)]
+            self._end += array.nbytes + padding
+        return self._placed[id(array)][0]
+
+
+def write(value: Any, file: IO[bytes]) -> None:
+    """`value` may nest arrays, CSR arrays, dicts, tuples and lists, which come back as tuples."""
+    outliner = _Outliner()
+    text = json.dumps(outliner.outline(value)).encode()
+    chunks = [text + b" " * (-(HEADER.size + len(text)) % ALIGNMENT), *outliner.chunks]
     checksum = 0
     for chunk in chunks:
         checksum = zlib.crc32(chunk, checksum)
@@ -77,6 +94,8 @@ def read(path: Path) -> Any:
             return node
         if "array" in node:
             dtype, shape, start = node["array"]
+            if np.dtype(dtype).hasobject:
+                raise TypeError("an array holds objects")
             return np.ndarray(shape, dtype, data, arrays + start)
         if "csr" in node:
             # The constructor would copy arrays that are views of something much larger.
@@ -88,7 +107,7 @@ def read(path: Path) -> Any:
 
     try:
         return restore(json.loads(data[HEADER.size : arrays].tobytes()))
-    except (ImportError, AttributeError, TypeError) as error:
+    except (ImportError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise UnreadableArchive(f"The file is of an unknown format: {error}") from error
 
 

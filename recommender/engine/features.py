@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 
 import numpy as np
@@ -23,8 +24,6 @@ class Features:
     label: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     #: Items x features, 1 where the item has the feature.
     has: csr_array = field(default_factory=lambda: csr_array((0, 0), dtype=np.float32))
-    #: Each item's first numeric fact, such as its year; NaN if it has none.
-    number: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
 
     def name(self, feature: int) -> tuple[str, str]:
         return self.labels[self.label[feature]], self.values[feature]
@@ -35,24 +34,17 @@ class Features:
         index = {
             name: n for n, name in enumerate(zip(self.label.tolist(), self.values, strict=True))
         }
-        number = np.full(items, np.nan, np.float32)
-        number[: len(self.number)] = self.number
-        rows, columns, numeric = [], [], None
+        rows, columns = [], []
         for item, label, value in facts:
             group = labels.setdefault(label, len(labels))
-            if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
-                numeric = numeric or label
-                if label == numeric:
-                    number[item] = value
-                value = _band(float(value))
             rows.append(item)
-            columns.append(index.setdefault((group, str(value)), len(index)))
+            columns.append(index.setdefault((group, _worded(value)), len(index)))
         old = self.has.tocoo()
         pairs = np.concatenate([[old.row, old.col], [rows, columns]], axis=1).astype(np.int32)
         has = coo_array((np.ones(pairs.shape[1], np.float32), pairs), (items, len(index))).tocsr()
         has.data[:] = 1
         label_of = np.array([group for group, _ in index], np.int32)
-        return Features(tuple(labels), tuple(value for _, value in index), label_of, has, number)
+        return Features(tuple(labels), tuple(value for _, value in index), label_of, has)
 
 
 def words_of(item: int, text: str) -> Iterator[Fact]:
@@ -60,11 +52,27 @@ def words_of(item: int, text: str) -> Iterator[Fact]:
         yield item, WORD, word
 
 
+def tag_name(text: str) -> str:
+    """The one spelling under which tags that differ in case or spacing count as the same."""
+    return " ".join(text.lower().split())
+
+
+def _worded(value: object) -> str:
+    """Hardly two items share a number or a date, so those are grouped."""
+    if isinstance(value, date):
+        return _band(float(value.year))
+    if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+        return _band(float(value))
+    return str(value)
+
+
 def _band(number: float) -> str:
     """Years fall into decades, other numbers into doublings."""
     if 1800 <= number <= 2200 and number.is_integer():
         return f"{int(number) // 10}0s"
-    if not 0 < number < math.inf:
+    if not math.isfinite(number):
+        return str(number)
+    if number <= 0:
         return "0 or less"
     low = 2.0 ** math.floor(math.log2(number))
     return f"{low:g} to {2 * low:g}"

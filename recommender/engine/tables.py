@@ -1,10 +1,11 @@
 """The similarity tables that operators define."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from .events import Kind, Scheme
 from .preferences import Preferences
@@ -41,15 +42,27 @@ class ItemTable:
     public: csr_array
 
     @classmethod
-    def of(cls, spec: TableSpec, cells: Preferences, scheme: Scheme) -> "ItemTable":
-        item_users = cells.matrix(*spec.entries(cells, scheme)).T.tocsr()
-        table = neighbours(item_users, **asdict(spec.neighbourhood))
+    def of(
+        cls, spec: TableSpec, cells: Preferences, scheme: Scheme, *, block: int = 0, blocks: int = 1
+    ) -> "ItemTable":
+        """The table or, to be `stacked` later, one of `blocks` runs of its rows."""
+        user_items = cells.matrix(*spec.entries(cells, scheme))
+        item_users = user_items.T.tocsr()
+        rows = _rows_of_block(user_items, block, blocks)
+        table = neighbours(item_users, rows=rows, **asdict(spec.neighbourhood))
         if spec.neighbourhood.min_overlap >= PUBLIC_OVERLAP:
             return cls(table, table)
-        enough = _widely_shared(item_users.indptr, item_users.indices, table.indptr, table.indices)
-        return cls(
-            table, csr_array((table.data * enough, table.indices, table.indptr), table.shape)
+        enough = _widely_shared(
+            item_users.indptr, item_users.indices, rows.start, table.indptr, table.indices
         )
+        return cls(table, _with_values(table, table.data * enough))
+
+    @classmethod
+    def stacked(cls, blocks: Sequence["ItemTable"]) -> "ItemTable":
+        table = vstack([block.neighbours for block in blocks], format="csr")
+        public = np.concatenate([block.public.data for block in blocks])
+        all_public = np.array_equal(public, table.data)
+        return cls(table, table if all_public else _with_values(table, public))
 
 
 @dataclass(frozen=True)
@@ -84,19 +97,38 @@ class UserTable:
         )
 
 
+def _rows_of_block(user_items: csr_array, block: int, blocks: int) -> range:
+    """Blocks are of about equal work: an item costs as much as its users have items."""
+    items, lengths = user_items.shape[1], np.diff(user_items.indptr)
+    if blocks == 1 or not items:
+        return range(items)
+    work = np.cumsum(np.bincount(user_items.indices, np.repeat(lengths, lengths), items) + 1)
+    cuts = np.searchsorted(work, np.arange(1, blocks) * work[-1] / blocks)
+    return range(*[0, *cuts.tolist(), items][block : block + 2])
+
+
+def _with_values(table: csr_array, values: np.ndarray) -> csr_array:
+    """The same pairs, sharing the table's arrays so that a build stores them once."""
+    other = csr_array(table.shape, dtype=np.float32)
+    other.data, other.indices, other.indptr = values, table.indices, table.indptr
+    return other
+
+
 @njit(nogil=True, cache=True)
 def _widely_shared(
-    starts: np.ndarray, users: np.ndarray, indptr: np.ndarray, others: np.ndarray
+    starts: np.ndarray, users: np.ndarray, first: int, indptr: np.ndarray, others: np.ndarray
 ) -> np.ndarray:
+    """Whether each pair, in the rows of a table from item `first` on, has enough people."""
     enough = np.zeros(len(others), np.bool_)
-    for item in range(len(indptr) - 1):
-        for pair in range(indptr[item], indptr[item + 1]):
-            few, many = item, np.int64(others[pair])
+    for row in range(len(indptr) - 1):
+        for pair in range(indptr[row], indptr[row + 1]):
+            few, many = first + row, np.int64(others[pair])
             if starts[few + 1] - starts[few] > starts[many + 1] - starts[many]:
                 few, many = many, few
             common, low, end = 0, starts[many], starts[many + 1]
-            for user in users[starts[few] : starts[few + 1]]:
-                stride = 1
+            for place in range(starts[few], starts[few + 1]):
+                # Gallop to the last of the longer list that is not past this user.
+                user, stride = users[place], 1
                 while low + stride < end and users[low + stride] <= user:
                     stride *= 2
                 while stride > 1:

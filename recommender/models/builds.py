@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from .events import Item
+from .jobs import Job
 
 
 class Build(models.Model):
@@ -23,6 +24,10 @@ class Build(models.Model):
     seconds = models.FloatField(null=True, blank=True)
     #: The build's file in the recommender's storage.
     file = models.CharField(max_length=200, blank=True)
+    #: The job that makes it, if no command does. When the job runs again, it takes the build up.
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, editable=False, related_name="+")
+    #: How many imports were complete when it began.
+    imports = models.PositiveIntegerField(default=0, editable=False)
     #: The weights and settings that it was made with.
     recipe = models.JSONField(default=dict)
     #: Counts of events, shoppers and items, and what each denoising rule dropped.

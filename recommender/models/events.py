@@ -15,7 +15,8 @@ class Item(models.Model):
     """Gives a host's item, whatever its key type, a small number that arrays can hold."""
 
     id = models.AutoField(primary_key=True)
-    key = models.CharField(max_length=MAX_KEY_LENGTH, unique=True)
+    #: As long as the host's own field allows.
+    key = models.TextField(unique=True)
 
     def __str__(self) -> str:
         return self.key
@@ -94,6 +95,10 @@ class EventQuerySet(models.QuerySet["Event"]):
     def visible(self) -> "EventQuerySet":
         return self.exclude(batch__in=Batch.objects.filter(complete=False))
 
+    def latest_first(self) -> "EventQuerySet":
+        """The engine's order, reversed: an unknown time is long ago, and ids settle ties."""
+        return self.order_by(models.F("time").desc(nulls_last=True), "-id")
+
 
 class Event(models.Model):
     profile = models.ForeignKey(Profile, models.CASCADE, related_name="events")
@@ -115,6 +120,12 @@ class Event(models.Model):
     objects = EventQuerySet.as_manager()
 
     class Meta:
+        indexes = [
+            # Finds the few tags among millions of events, and costs the others nothing.
+            models.Index(
+                fields=["behaviour"], condition=~models.Q(text=""), name="recommender_event_words"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["profile", "client_id"],

@@ -5,6 +5,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from ..conf import config
 from .events import Behaviour
 
 MAX_NEIGHBOURS = 1000
@@ -45,7 +46,12 @@ class Tuning(models.Model):
         USER = "user", _("User-based")
 
     neutral_rating = models.FloatField(
-        default=2.5, help_text=_("Ratings above this are likes, and below it dislikes.")
+        null=True,
+        blank=True,
+        help_text=_(
+            "Ratings above this are likes, and below it dislikes. "
+            "If empty, the middle of the rating scale."
+        ),
     )
     repeat_seconds = models.PositiveIntegerField(
         default=5, help_text=_("The same act again within this time counts once.")
@@ -94,9 +100,20 @@ class Tuning(models.Model):
     def __str__(self) -> str:
         return str(_("Tuning"))
 
+    def clean(self) -> None:
+        low, high = config().rating_scale
+        if not low <= self.neutral <= high:
+            message = _("Ratings go from %(low)g to %(high)g.") % {"low": low, "high": high}
+            raise ValidationError({"neutral_rating": message})
+
     @classmethod
     def load(cls) -> "Tuning":
         return cls.objects.get_or_create(pk=1)[0]
+
+    @property
+    def neutral(self) -> float:
+        given = self.neutral_rating
+        return sum(config().rating_scale) / 2 if given is None else float(given)
 
 
 class SimilarityTable(models.Model):
@@ -148,6 +165,18 @@ class SimilarityTable(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def clean(self) -> None:
+        for shelf in Shelf.objects.filter(table=self) if self.pk else ():
+            if not self.suits(shelf.name):
+                message = _("The shelf %s is read from this table, and its title would be untrue.")
+                raise ValidationError(message % shelf)
+
+    def suits(self, shelf: str) -> bool:
+        if shelf not in TABLE_BEHAVIOURS:
+            return True
+        kind = self.behaviour and self.behaviour.kind
+        return self.axis == self.Axis.ITEM and TABLE_BEHAVIOURS[shelf] in (None, kind)
+
 
 class ShelfOptions(models.Model):
     """How a shelf is filled."""
@@ -174,13 +203,9 @@ class ShelfOptions(models.Model):
 
     def check_fits(self, shelf: str) -> None:
         """Refuse a table that would make the title of `shelf` untrue."""
-        if shelf in TABLE_BEHAVIOURS:
-            needed, table = TABLE_BEHAVIOURS[shelf], self.table
-            if table is None or table.axis != SimilarityTable.Axis.ITEM:
-                raise ValidationError({"table": _("This shelf needs a table of items.")})
-            if needed and (table.behaviour is None or table.behaviour.kind != needed):
-                message = _("This shelf needs a table of the behaviour that its title names.")
-                raise ValidationError({"table": message})
+        if shelf in TABLE_BEHAVIOURS and not (self.table and self.table.suits(shelf)):
+            message = _("This shelf needs a table of items, of the behaviour that its title names.")
+            raise ValidationError({"table": message})
 
 
 class Shelf(ShelfOptions):
