@@ -12,7 +12,7 @@ from .content import Content
 from .events import Events, Kind, Scheme
 from .features import Fact, Features
 from .popularity import Popularity
-from .prediction import Predictor
+from .prediction import Predictor, Ratings
 from .preferences import Preferences, preferences
 from .ranking import History
 from .tables import ItemTable, TableSpec, UserTable
@@ -55,7 +55,7 @@ class Model:
     user_tables: dict[str, UserTable] = field(default_factory=dict)
     als: AlsModel | None = None
     ease: csr_array | None = None
-    ratings: Any = None
+    ratings: Ratings | None = None
     blend: Any = None
     #: Named clusters of items that the same people like; the busiest first, in both senses.
     groups: dict[str, np.ndarray] = field(default_factory=dict)

@@ -1,7 +1,10 @@
 """Fitting a model to a log."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from .als import AlsConfig, fit_als
 from .clock import days_ago
@@ -10,6 +13,8 @@ from .denoising import RULES
 from .ease import EaseConfig, fit_ease
 from .model import Log, Model, Recipe
 from .popularity import Popularity
+from .groups import name_groups
+from .prediction import Ratings
 from .preferences import preferences
 from .tables import ItemTable, UserTable
 
@@ -30,6 +35,10 @@ def train(
         als=fit_als(matrix, AlsConfig(iterations=8)) if matrix.nnz else None,
         ease=fit_ease(matrix, EaseConfig(max_items=2000)) if matrix.nnz else None,
     )
+    model = replace(model, ratings=Ratings.of(cells))
+    if model.als:
+        likes = np.bincount(cells.item[cells.value > 0], minlength=log.items)
+        model = replace(model, groups=name_groups(model.als.item_factors, likes, model.content.features))
     report = {
         "events": log.events.size,
         "shoppers": log.users,
