@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from movieshop.accounts.consent import sends_privacy_signal
 from recommender.files import FileError, ReadOptions, Source
 from recommender.shortcuts import InvalidInput
 
@@ -40,7 +41,7 @@ def start(request: Any) -> HttpResponse:
                 source=Source.from_upload(form.cleaned_data["file"]),
                 options=ReadOptions(dates=form.cleaned_data["dates"] or None),
                 with_words=form.cleaned_data["with_words"],
-                privacy_control=request.headers.get("Sec-GPC") == "1",
+                privacy_control=sends_privacy_signal(request),
             )
         except FileError as error:
             form.add_error("file", error.problem)

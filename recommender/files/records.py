@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 from .errors import FileError, quoted
 from .layouts import Layout
+from .sources import Source
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 50
@@ -35,7 +36,11 @@ class Records:
     rows: Iterator[tuple[int, list[str]]]
 
 
-def read_records(name: str, lines: Iterator[str], layout: Layout) -> Records:
+def read_records(source: Source, lines: Iterator[str], layout: Layout) -> Records:
+    name = source.name
+    if headings := list(source.headings):
+        rows = _colon_rows(name, lines, len(headings))
+        return Records(headings, layout.find(headings), len(headings), None, rows)
     top = list(islice(lines, MAX_TITLE_LINES))
     first = next((line.strip() for line in top if line.strip()), "")
     if not first:
@@ -90,6 +95,14 @@ def _csv_rows(
     except csv.Error as error:
         cause = f"a cell is too long or its quotes do not pair up ({error})"
         raise FileError(name, line, cause) from error
+
+
+def _colon_rows(name: str, lines: Iterator[str], width: int) -> Iterator[tuple[int, list[str]]]:
+    for line, text in enumerate(lines, 1):
+        if len(row := text.rstrip("\n").split("::")) == width:
+            yield line, row
+        elif text.strip():
+            raise FileError(name, line, f"the row does not have {width} cells with '::' between")
 
 
 def _json_objects(name: str, lines: Iterator[str]) -> Iterator[tuple[int, dict[str, object]]]:

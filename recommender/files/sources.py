@@ -21,6 +21,8 @@ class Source:
 
     name: str
     open: Callable[[], IO[bytes]]
+    #: For a file with no header and "::" between its cells, as older rating data sets have.
+    headings: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, source: "Source | str | os.PathLike[str]") -> "Source":

@@ -74,6 +74,6 @@ def open_table(
     source: Source, layout: Layout, options: ReadOptions | None = None, limits: Limits | None = None
 ) -> Iterator[Table]:
     """Open CSV or JSON Lines, gzipped or not. The content decides which, not the name."""
-    limits = limits or Limits()
-    with open_lines(source, options and options.encoding, limits) as lines:
-        yield Table(source.name, read_records(source.name, lines, layout), layout, limits)
+    options, limits = options or ReadOptions(), limits or Limits()
+    with open_lines(source, options.encoding, limits) as lines:
+        yield Table(source.name, read_records(source, lines, layout), layout, limits)

@@ -1,5 +1,6 @@
 """Loads events in bulk, from files and from QuerySets: all of them or none, and never twice."""
 
+from ..catalogue import in_chunks
 from .batches import as_import, clear_abandoned_imports
 from .bulk import taking_turns
 from .event_file import EventFile, join_events
@@ -15,6 +16,7 @@ __all__ = [
     "clear_abandoned_imports",
     "events_from_rows",
     "import_events",
+    "in_chunks",
     "join_events",
     "load_events",
     "read_events",

@@ -1,7 +1,7 @@
 """Inserts rows without building a model instance for each."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ CACHE_KIB = 256 * 1024
 
 
 def insert_rows(
-    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
+    model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]
 ) -> None:
     """The rows get ids in the order given. Values must be ready for the database."""
     quote = connection.ops.quote_name

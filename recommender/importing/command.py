@@ -19,7 +19,7 @@ class ImportCommand(BaseCommand):
         raise NotImplementedError
 
     def handle(self, **options: Any) -> None:
-        self.stderr.style_func = None  # type: ignore[assignment]
+        self.stderr.style_func = None
         self.verbosity = options["verbosity"]
         self._last = "", 0.0
         try:

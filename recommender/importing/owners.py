@@ -82,9 +82,9 @@ def check_ties(events: EventFile, accounts: Sequence[Any]) -> None:
     """An outside id belongs to one account at most."""
     index = {user: position for position, user in enumerate(events.users)}
     for chunk in in_chunks(index):
-        tied = Profile.objects.filter(outside_id__in=chunk, user__isnull=False)
-        for user, account in tied.values_list("outside_id", "user_id"):
-            if accounts[index[user]] not in (account, None):
+        for profile in Profile.objects.filter(outside_id__in=chunk, user__isnull=False):
+            user = str(profile.outside_id)
+            if accounts[index[user]] not in (profile.user_id, None):
                 cause = f"the user {quoted(user)} is already tied to another account"
                 raise events.refuse(events.user == index[user], cause)
 

@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from urllib.request import urlopen
@@ -24,6 +24,12 @@ LINKS = Layout({"movie_id": [], "imdb_id": []}, required=["movie_id", "imdb_id"]
 #: "Heat (1995)", and for a series "Fawlty Towers (1975-1979)".
 TITLE_AND_YEAR = re.compile(r"(.*\S) ?\(((?:18|19|20)\d\d)(?:[-\u2013](?:\d{4})?)?\)\)?")
 LICENCE = re.compile(r"^Usage License\n=+\n(.*?)(?=^[^\n]+\n=+$|\Z)", re.M | re.S | re.I)
+#: The files of ml-1m and ml-10m, which have no header.
+OLD_FILES = {
+    "movies.dat": ("item", "title", "genres"),
+    "ratings.dat": ("user", "item", "rating", "time"),
+    "tags.dat": ("user", "item", "tag", "time"),
+}
 LICENCE_NOTE = (
     "MovieLens is published by GroupLens, for research and not for commercial use. "
     "Its terms are at https://grouplens.org/datasets/movielens/"
@@ -90,10 +96,14 @@ def _files(place: Path) -> Iterator[Mapping[str, Source]]:
         else:
             found = stack.enter_context(open_archive(Source.of(place), Limits()))
         named = {PurePosixPath(path.lower()): source for path, source in found.items()}
-        folders = {path.parent for path in named if path.name == "ratings.csv"}
+        folders = {path.parent for path in named if path.name in ("ratings.csv", "ratings.dat")}
         if len(folders) > 1:
             raise FileError(str(place), None, "there are several data sets here; name one of them")
-        yield {path.name: source for path, source in named.items() if path.parent in folders}
+        files = {path.name: source for path, source in named.items() if path.parent in folders}
+        for name, headings in OLD_FILES.items():
+            if name in files:
+                files[name.replace(".dat", ".csv")] = replace(files[name], headings=headings)
+        yield files
 
 
 def _read_films(files: Mapping[str, Source]) -> MovieFile:
@@ -113,8 +123,8 @@ def _read_films(files: Mapping[str, Source]) -> MovieFile:
 
 
 def _licence(files: Mapping[str, Source]) -> str:
-    if "readme.txt" in files:
-        with open_lines(files["readme.txt"], None, Limits(size=2**20)) as lines:
+    if readme := files.get("readme.txt") or files.get("readme"):
+        with open_lines(readme, None, Limits(size=2**20)) as lines:
             if match := LICENCE.search("".join(lines)):
                 return f"MovieLens is published by GroupLens on these terms:\n\n{match[1].strip()}"
     return LICENCE_NOTE

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db import transaction
 
-from recommender.catalogue import in_chunks
 from recommender.files import ReadOptions, Source, keyword
+from recommender.importing import in_chunks
 from recommender.importing.bulk import insert_rows
 from recommender.importing.lock import import_lock
 from recommender.importing.progress import Progress, silent

@@ -67,6 +67,17 @@ def test_the_folder_is_the_same_as_the_zip(tmp_path):
     assert "0 added, 3 already there" in said
 
 
+def test_the_older_format_with_colons_is_read(tmp_path):
+    files = {
+        "README": "USAGE LICENSE\n=====\n\nBe kind.\n",
+        "movies.dat": '7::"Léon": The Professional (1994)::Crime|Drama\n'.encode("latin-1"),
+        "ratings.dat": "1::7::5::1000000000\n",
+    }
+    assert "Be kind." in run(write_zip(tmp_path, files))
+    assert Movie.objects.values_list("title", "year").get() == ('"Léon": The Professional', 1994)
+    assert Event.objects.values_list("value", "time").get() == (5, 1_000_000_000)
+
+
 def test_a_bad_tag_keeps_out_the_films_and_ratings_too(tmp_path):
     with pytest.raises(CommandError, match=r"ml/tags\.csv, line 3: the item '9' is not in"):
         run(write_zip(tmp_path, FILES | {"tags.csv": f"{FILES['tags.csv']}1,9,odd,1000000003\n"}))
