@@ -60,6 +60,15 @@ def as_csr(matrix: Any, name: str) -> sparse.csr_array:
     )
 
 
+def both_ways(matrix: Any, name: str) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """`as_csr` of `matrix` and of its transpose, transposing only once."""
+    if getattr(matrix, "format", None) == "csc":
+        columns = as_csr(matrix.T, name)
+        return columns.T.tocsr(), columns
+    rows = as_csr(matrix, name)
+    return rows, rows.T.tocsr()
+
+
 def _without_duplicates(matrix: Any) -> sparse.csr_array:
     if matrix.format in ("csr", "csc"):
         # A wrapper of our own, since SciPy notes on a matrix whether it is sorted.

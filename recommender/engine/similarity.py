@@ -27,8 +27,8 @@ from scipy import sparse
 from recommender.engine import similarity_kernels as kernels
 from recommender.engine.arguments import (
     MAX_INDEX,
-    as_csr,
     as_vector,
+    both_ways,
     check_count,
     check_number,
     frozen,
@@ -105,17 +105,18 @@ def neighbours(
 ) -> sparse.csr_array:
     """A square float32 matrix whose row i holds the neighbours of row i of `vectors`.
 
-    With `rows`, only those rows of it: stacking such blocks gives exactly the whole.
+    With `rows`, only those rows of it: stacking such blocks gives exactly the whole. The result
+    is a `csr_array`, or a `csr_matrix` if `vectors` is of SciPy's older matrix family.
     """
     wanted = Neighbourhood(
         measure=measure, k=k, threshold=threshold, min_overlap=min_overlap, shrinkage=shrinkage
     )
-    matrix = as_csr(vectors, "vectors")
+    matrix, columns = both_ways(vectors, "vectors")
     size = matrix.shape[0]
     rows = range(size) if rows is None else rows
     if not isinstance(rows, range) or rows.step != 1 or not 0 <= rows.start <= rows.stop <= size:
         raise ValueError(f"rows must be a range within range({size}), not {rows!r}.")
-    index = _index(matrix)
+    index = _index(matrix, columns)
     rule = _rule(wanted, size, index.signed, index.halves)
     queries = Queries(frozen_rows(matrix), frozen(index.facts, np.float64), 0)
     needs_overlap = min_overlap > 1 or shrinkage > 0 or rule.floor <= 0
@@ -126,11 +127,12 @@ def neighbours(
     costs = np.diff(matrix.indptr[rows.start : rows.stop + 1]) + ROW_COST
     edges = [rows.start + edge for edge in balanced_blocks(costs, SMALLEST_BLOCK)]
     blocks = run_blocks(lambda start, stop: _run(search, start, stop, rule.k), edges)
-    return _assemble([part for block in blocks for part in block], (len(rows), size), rule.k)
+    table = _assemble([part for block in blocks for part in block], (len(rows), size), rule.k)
+    return sparse.csr_matrix(table) if isinstance(vectors, sparse.spmatrix) else table
 
 
 def index_vectors(vectors: Any) -> VectorIndex:
-    return _index(as_csr(vectors, "vectors"))
+    return _index(*both_ways(vectors, "vectors"))
 
 
 def nearest(
@@ -151,7 +153,7 @@ def nearest(
     width, size = index.columns.shape
     indices, values = as_vector(indices, values, width)
     if skip is not None:
-        check_count("skip", skip, least=0)
+        check_count("skip", skip, least=0, most=MAX_INDEX)
     if max_per_column is not None:
         check_count("max_per_column", max_per_column)
     row = (frozen([0, len(indices)], np.int32), indices, values)
@@ -166,10 +168,10 @@ def nearest(
     return rows, scores
 
 
-def _index(matrix: sparse.csr_array) -> VectorIndex:
+def _index(matrix: sparse.csr_array, columns: sparse.csr_array) -> VectorIndex:
     facts = np.empty((4, matrix.shape[0]))
     signed, halves = kernels.describe_rows(frozen_rows(matrix), facts)
-    return VectorIndex(matrix.T.tocsr(), facts, signed, halves)
+    return VectorIndex(columns, facts, signed, halves)
 
 
 def _rule(

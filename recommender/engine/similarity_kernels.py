@@ -141,7 +141,9 @@ def _pearson(sums: np.ndarray) -> float:
     x_spread, y_spread = n * xx - x * x, n * yy - y * y
     if x_spread <= ROUNDING * n * n * xx or y_spread <= ROUNDING * n * n * yy:
         return np.nan
-    return max(-1.0, min(1.0, (n * xy - x * y) / np.sqrt(x_spread * y_spread)))
+    r = (n * xy - x * y) / np.sqrt(x_spread * y_spread)
+    # Two points always lie on a line. Such pairs are common, and must tie exactly.
+    return (1.0 if r > 0 else -1.0) if n == 2 or abs(r) > 1 else r
 
 
 @step

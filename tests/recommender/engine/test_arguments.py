@@ -1,14 +1,16 @@
 import pickle
+from dataclasses import is_dataclass, replace
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from recommender.engine import factorize, neighbours
+from recommender.engine import factorize, neighbours, similarity_kernels
+from recommender.engine.als import AlsConfig, fit_als, fold_in
 from recommender.engine.arguments import as_csr
 from recommender.engine.ease import EaseConfig, fit_ease
 from recommender.engine.ratings import RatingConfig, fit_ratings
-from recommender.engine.ratings_knn import index_ratings
+from recommender.engine.ratings_knn import ItemPredictor, UserPredictor, index_ratings
 from recommender.engine.top import top_by_table
 from tests.recommender.engine.twins import as_dicts
 
@@ -65,3 +67,28 @@ def test_what_is_not_a_matrix_is_refused(matrix):
 def test_an_index_outside_the_shape_is_refused():
     with pytest.raises(ValueError, match="outside its shape"):
         as_csr(sparse.csr_array(([1.0], [9], [0, 1]), shape=(1, 2)), "matrix")
+
+
+def mapped(value, folder):
+    """A model as a web process holds it: every array read-only, from a file."""
+    if is_dataclass(value):
+        return replace(value, **{name: mapped(part, folder) for name, part in vars(value).items()})
+    if sparse.issparse(value):
+        parts = (mapped(part, folder) for part in (value.data, value.indices, value.indptr))
+        return sparse.csr_array(tuple(parts), shape=value.shape)
+    if isinstance(value, np.ndarray):
+        path = folder / f"{len(list(folder.iterdir()))}.npy"
+        np.save(path, value)
+        return np.load(path, mmap_mode="r")
+    return value
+
+
+def test_memory_mapped_models_answer_the_same_without_compiling_again(tmp_path):
+    index, history = index_ratings(DENSE), ([0, 2], [4, 1])
+    for model in (fit_ratings(DENSE, RatingConfig()), ItemPredictor(index), UserPredictor(index)):
+        expected = model.predict(*history, [1, 3])
+        assert mapped(model, tmp_path).predict(*history, [1, 3]) == pytest.approx(expected)
+    model = fit_als(DENSE, AlsConfig())
+    expected = fold_in(model, *history).vector
+    assert fold_in(mapped(model, tmp_path), *history).vector == pytest.approx(expected)
+    assert len(similarity_kernels.by_moments.signatures) == 1

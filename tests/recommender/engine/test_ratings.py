@@ -1,5 +1,3 @@
-from dataclasses import fields, replace
-
 import numpy as np
 import pytest
 from scipy import sparse
@@ -171,10 +169,3 @@ def test_the_thread_count_does_not_change_the_model(monkeypatch):
         with thread_limit(threads):
             models.append(fit_ratings(planted(1)[1], RatingConfig(iterations=3)))
     assert np.array_equal(models[0].means, models[1].means)
-
-
-def test_a_read_only_model_predicts_the_same():
-    model = fit_ratings(SIX_MOVIES.T, RatingConfig())
-    values = {field.name: getattr(model, field.name) for field in fields(model)}
-    arrays = {k: frozen(v, v.dtype) for k, v in values.items() if isinstance(v, np.ndarray)}
-    assert predict(replace(model, **arrays), {1: 4}, [0]) == predict(model, {1: 4}, [0])

@@ -87,6 +87,21 @@ def test_equal_values_tie_although_their_sums_round_differently(shrinkage):
     assert table.indices[4:].tolist() == [0, 1] * 198
 
 
+def test_pearson_over_two_entries_is_exactly_one_however_close_they_are():
+    first = np.random.default_rng(0).random((100, 1)) + 1
+    table = neighbours(sparse.csr_array(first + np.array([0, 1e-5])), "pearson", threshold=1)
+    assert table.nnz == 100 * 99
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo"])
+@pytest.mark.parametrize("family", [sparse.csr_array, sparse.csr_matrix])
+def test_the_table_is_csr_of_the_family_that_was_given(layout, family):
+    matrix = random_matrix(0, (20, 9))
+    table = neighbours(family(matrix).asformat(layout), "cosine")
+    assert type(table) is family
+    assert_same(table, slow_neighbours(matrix, "cosine"))
+
+
 def test_two_hundred_co_occurrences_do_not_wrap_round_in_int8():
     matrix = sparse.csr_array(np.ones((2, 200), np.int8))
     assert neighbours(matrix, "cosine", min_overlap=200, shrinkage=200)[0, 1] == 0.5
