@@ -40,6 +40,8 @@ class Config:
     rating_scale: tuple[float, float] = (0.0, 5.0)
     #: Threads that a rebuild may use; by default, one for each core.
     threads: int | None = None
+    #: Among how many workers a rebuild is shared. They must all reach the same storage.
+    workers: int = 1
     #: Hours between scheduled rebuilds.
     rebuild_hours: float = 1.0
     #: Days for which builds that are no longer live, idle guests and impressions are kept.

@@ -87,7 +87,11 @@ def record(
     whose `client_id` this shopper has used before returns the first event.
     """
     kind, key = behaviour_named(behaviour), key_of(item)
-    fields: dict[str, Any] = {"value": checked_value(kind, value, text), "time": _epoch(time), "text": text}
+    fields: dict[str, Any] = {
+        "value": checked_value(kind, value, text),
+        "time": _epoch(time),
+        "text": text,
+    }
     check_text("An event id", client_id, longest=MAX_KEY_LENGTH)
     profile = find_profile(who, create=True) if has_consent(who) else None
     if profile is None:
