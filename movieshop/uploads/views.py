@@ -106,5 +106,5 @@ def choose(request: Any, entry_id: int) -> HttpResponse:
 @require_POST
 def delete(request: Any) -> HttpResponse:
     Upload.objects.filter(user=request.user).delete()
-    messages.success(request, _("The report is deleted. What it added stays in your account."))
+    messages.success(request, _("The upload is deleted. What it added stays in your account."))
     return redirect("uploads:start")

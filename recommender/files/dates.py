@@ -10,9 +10,10 @@ from dateutil import parser
 from .readings import Readings
 
 MAX_LENGTH = 80
-#: 31/12/2024 or 12-31-24, perhaps with a time. dateutil reads these too, but 20 times slower.
+#: 31/12/2024 or 12/31/24 3:00 PM, as spreadsheets write them. dateutil is too slow for a million.
 NUMERIC = re.compile(
-    r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,?[ T]+(\d\d?):(\d\d)(?::(\d\d))?)?", re.ASCII
+    r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:,?[ T]+(\d\d?):(\d\d)(?::(\d\d))?(?: ([AP])M)?)?",
+    re.ASCII,
 )
 YEAR_FIRST = re.compile(r"\d{4}\D")
 #: Two defaults that differ in year, month and day show whether a cell leaves any of them out.
@@ -36,7 +37,8 @@ def read_date(cell: str, zone: tzinfo) -> Readings:
     if len(cell) > MAX_LENGTH:
         return nan, nan
     try:
-        seconds = _seconds(datetime.fromisoformat(cell), zone)
+        iso = cell.replace("/", "-").replace(" UTC", "Z") if YEAR_FIRST.match(cell) else cell
+        seconds = _seconds(datetime.fromisoformat(iso), zone)
     except (ValueError, OverflowError):
         cell = unicodedata.normalize("NFKC", cell)
         if match := NUMERIC.fullmatch(cell):
@@ -53,6 +55,8 @@ def _numeric(match: re.Match[str], zone: tzinfo) -> Readings:
     first, second, year, hour, minute, sec = (int(n or 0) for n in match.group(1, 3, 4, 5, 6, 7))
     if len(match[4]) == 2:
         year = _full_year(year)
+    if match[8] and hour <= 12:
+        hour = hour % 12 + (12 if match[8] == "P" else 0)
 
     def seconds(day: int, month: int) -> float:
         try:

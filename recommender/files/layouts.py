@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from .cells import keyword
 
+MAX_COLUMNS = 1000
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -25,6 +27,8 @@ class Layout:
 
     def fault(self, headings: Sequence[str]) -> str | None:
         """Why these headings will not do, if they will not."""
+        if len(headings) > MAX_COLUMNS:
+            return f"there are over {MAX_COLUMNS:,} columns"
         found = self.find(headings)
         if missing := [name for name in self.required if name not in found]:
             return (

@@ -123,6 +123,8 @@ def test_a_gzip_bomb_is_refused_early():
 def test_limits_on_lines_rows_and_size_are_stated():
     with pytest.raises(FileError, match="line 2: the line is over 1,048,576 characters"):
         read("item,title\n" + "," * 3_000_000)
+    with pytest.raises(FileError, match="over 1,000 columns"):
+        read("item,title" + "," * 1000)
     with pytest.raises(FileError, match="limit of 1 rows"):
         read(CLEAN, limits=Limits(rows=1))
     with pytest.raises(FileError, match="limit of 1 MB"):
