@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from ..errors import InvalidInput
 from ..models.attribution import Click, Sale
 from ..models.steering import Experiment
 from ..models.tuning import ShelfOptions
@@ -45,6 +48,12 @@ def stop(*, test: Experiment) -> None:
 @transaction.atomic
 def adopt(*, test: Experiment) -> None:
     """Give every shopper side B."""
+    if any(other.is_running for other in test.shelf.experiments.exclude(pk=test.pk)):
+        raise InvalidInput(_("Another test is running on this shelf. Stop it first."))
+    try:
+        test.check_fits(test.shelf.name)
+    except ValidationError as error:  # Its table has been edited since.
+        raise InvalidInput(error.messages[0]) from None
     stop(test=test)
     for name in OPTIONS:
         setattr(test.shelf, name, getattr(test, name))
@@ -68,7 +77,7 @@ def _samples(test: Experiment) -> dict[str, tuple[Sample, Sample]]:
         if profile in first and time >= first[profile][1]:
             spent[profile] = spent.get(profile, 0) + float(revenue)
 
-    on_b = np.array([variant for variant, _ in first.values()], bool)
+    on_b = np.array([variant for variant, _time in first.values()], bool)
     outcomes = {
         Goal.CLICK.value: np.array([profile in clickers for profile in first], float),
         Goal.PURCHASE.value: np.array([profile in spent for profile in first], float),

@@ -98,6 +98,8 @@ class Experiment(ShelfOptions):
     )
     started = models.DateTimeField(default=timezone.now, editable=False)
     stopped = models.DateTimeField(null=True, editable=False)
+    #: Side A's options in words, since the shelf may be edited once the test is over.
+    control = models.JSONField(default=dict, editable=False)
     #: The figures, kept from before the impressions behind them were pruned.
     archive = models.JSONField(null=True, editable=False)
 

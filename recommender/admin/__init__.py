@@ -1,0 +1,5 @@
+"""The recommender in Django's admin: five screens, and the stock pages behind them."""
+
+from . import builds, events, experiments, screens, steering, tables, tuning
+
+__all__ = ["builds", "events", "experiments", "screens", "steering", "tables", "tuning"]
