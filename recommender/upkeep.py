@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from .attribution.privacy import prune_impressions
 from .building.pruning import prune_builds, prune_guests
 from .building.rebuild import rebuild_if_due
 from .importing import clear_abandoned_imports
@@ -27,5 +28,6 @@ def keep_up() -> int:
 def prune(job: Job) -> None:
     prune_builds()
     prune_guests()
+    prune_impressions()
     clear_abandoned_imports()
     Job.objects.filter(finished__lt=timezone.now() - KEEP_JOBS).delete()

@@ -1,4 +1,4 @@
-"""Profiles and events. Their lists never count or sort a whole table, so size does not slow them."""
+"""Profiles and events. Their lists never count or sort a whole table."""
 
 from typing import Any
 

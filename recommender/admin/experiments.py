@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from ..attribution import experiments
 from ..console import results, wording
 from ..models import Shelf
-from ..models.steering import Experiment
+from ..models.steering import OPTIONS, Experiment
 from .base import ConsoleAdmin, require
 from .charts import interval_chart
 from .steering import OPTION_HELP, ShelfChoice, options_of
@@ -28,7 +28,7 @@ class ExperimentForm(forms.ModelForm):
         """An option left empty, or of no use on this shelf, stays as the shelf has it."""
         super().clean()
         if shelf := self.cleaned_data.get("shelf"):
-            for name in experiments.OPTIONS:
+            for name in OPTIONS:
                 if name not in options_of(shelf.name) or self.cleaned_data.get(name) in (None, ""):
                     self.cleaned_data[name] = getattr(shelf, name)
 
@@ -48,7 +48,7 @@ class ExperimentAdmin(ConsoleAdmin):
                 "description": _(
                     "Half of the shoppers get these options; half, the shelf as it is."
                 ),
-                "fields": experiments.OPTIONS,
+                "fields": OPTIONS,
             },
         ),
     ]
@@ -59,11 +59,7 @@ class ExperimentAdmin(ConsoleAdmin):
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         shelves = {str(shelf.pk): shelf for shelf in Shelf.objects.all()}
         shelf = shelves.get(request.GET.get("shelf", "")) or next(iter(shelves.values()), None)
-        return {"shelf": shelf} | {name: getattr(shelf, name, None) for name in experiments.OPTIONS}
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.control = results.describe_options(obj.shelf, options_of(obj.shelf.name))
-        super().save_model(request, obj, form, change)
+        return {"shelf": shelf} | {name: getattr(shelf, name, None) for name in OPTIONS}
 
     def response_post_save_add(self, request: HttpRequest, obj: Any) -> Any:
         return self.redirect("experiment_change", obj.pk)
@@ -107,12 +103,11 @@ class ExperimentAdmin(ConsoleAdmin):
             context |= {"show_save_and_add_another": False, "show_save_and_continue": False}
             return super().render_change_form(request, context, *args, **kw)
         result = results.result_of(test)
-        variant = results.describe_options(test, options_of(test.shelf.name))
         return self.page(
             request,
             "experiment",
             title=test.name,
             result=result,
-            options=[(name, test.control.get(name, ""), b) for name, b in variant.items()],
+            options=results.differences(test, options_of(test.shelf.name)),
             chart=interval_chart(result.bars, percent=test.goal != Experiment.Goal.REVENUE),
         )

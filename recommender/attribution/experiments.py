@@ -10,12 +10,10 @@ from django.utils.translation import gettext as _
 
 from ..errors import InvalidInput
 from ..models.attribution import Click, Sale
-from ..models.steering import Experiment
-from ..models.tuning import ShelfOptions
+from ..models.steering import OPTIONS, Experiment
 from .verdicts import Sample, Verdict, judge
 
 Goal = Experiment.Goal
-OPTIONS = [field.name for field in ShelfOptions._meta.local_fields]
 
 
 @dataclass(frozen=True)

@@ -58,17 +58,19 @@ def state_of(test: Experiment) -> str:
     return (_("Stopped on %s") if test.stopped else _("Ended on %s")) % day
 
 
-def describe_options(options: ShelfOptions, names: Iterable[str]) -> dict[str, str]:
-    described = {}
-    for name in names:
-        field: Any = options._meta.get_field(name)
-        value = getattr(options, name)
-        if isinstance(value, bool):
-            text = _("yes") if value else _("no")
-        else:
-            text = display_for_field(value, field, "-")
-        described[str(capfirst(field.verbose_name))] = str(text)
-    return described
+def differences(test: Experiment, names: Iterable[str]) -> list[tuple[str, str, str]]:
+    """Each option's label, and its value on sides A and B."""
+    fields: list[Any] = [test._meta.get_field(name) for name in names]
+    return [
+        (f.verbose_name, _shown(f, test.control.get(f.name)), _shown(f, getattr(test, f.name)))
+        for f in fields
+    ]
+
+
+def _shown(field: Any, value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return display_for_field(value, field, "-")
 
 
 def _row(goal: Goal, a: Sample, b: Sample, *, decides: bool) -> dict[str, Any]:

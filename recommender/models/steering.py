@@ -17,6 +17,7 @@ from .events import Item
 from .tuning import MAX_SHELF_SIZE, Shelf, ShelfOptions
 
 MAX_TEST_DAYS = 60
+OPTIONS = [field.name for field in ShelfOptions._meta.local_fields]
 
 
 class Rule(models.Model):
@@ -98,7 +99,7 @@ class Experiment(ShelfOptions):
     )
     started = models.DateTimeField(default=timezone.now, editable=False)
     stopped = models.DateTimeField(null=True, editable=False)
-    #: Side A's options in words, since the shelf may be edited once the test is over.
+    #: Side A's options, since the shelf may be edited once the test is over.
     control = models.JSONField(default=dict, editable=False)
     #: The figures, kept from before the impressions behind them were pruned.
     archive = models.JSONField(null=True, editable=False)
@@ -109,6 +110,17 @@ class Experiment(ShelfOptions):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            self.control = {name: getattr(self.shelf, name) for name in OPTIONS}
+            self.control["table"] = self.shelf.table and self.shelf.table.name
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def against(cls, shelf: Shelf, **fields: Any) -> "Experiment":
+        """An unsaved test whose side B is the shelf as it is, but for `fields`."""
+        return cls(shelf=shelf, **{name: getattr(shelf, name) for name in OPTIONS} | fields)
 
     def clean(self) -> None:
         if not self.shelf_id or not self._state.adding:
