@@ -1,6 +1,7 @@
 """Everything that a host site calls. Import it once Django is set up, as you would models."""
 
 from .attribution.crediting import credit_list, credit_purchase, credit_refund
+from .attribution.loading import PastList, PastSale, load_traffic
 from .attribution.privacy import export_attribution
 from .catalogue import items_by_key
 from .errors import InvalidInput
@@ -18,6 +19,8 @@ __all__ = [
     "InvalidInput",
     "ItemFigures",
     "Outsider",
+    "PastList",
+    "PastSale",
     "RatingSummary",
     "Recommendation",
     "Recommendations",
@@ -35,6 +38,7 @@ __all__ = [
     "item_figures",
     "items_by_key",
     "load_events",
+    "load_traffic",
     "mute",
     "predict_rating",
     "rating_summary",

@@ -22,6 +22,7 @@ from recommender.shortcuts import audience_is_simulated
 
 from . import CATALOGUE
 from .audience import simulate
+from .traffic import simulate_traffic
 
 
 def load_demo(*, folder: Path | None = None, progress: Progress = silent) -> Imported | None:
@@ -47,8 +48,11 @@ def _load_simulated(progress: Progress) -> Imported | None:
         save_movies(films, progress)
 
     progress("Simulating an audience")
-    events = events_from_rows(simulate(now=time.time()), name="Simulated audience")
-    return store_events(events=events, provide_items=save_films, simulated=True, progress=progress)
+    acts = simulate(now=(now := time.time()))
+    events = events_from_rows(acts, name="Simulated audience")
+    done = store_events(events=events, provide_items=save_films, simulated=True, progress=progress)
+    simulate_traffic(acts=acts, now=now)
+    return done
 
 
 def _load_folder(folder: Path, progress: Progress) -> Imported | None:

@@ -38,7 +38,9 @@ def simulate_traffic(*, acts: Iterable[Act], now: float, seed: int = 0) -> None:
     _make_rules(today)
     tests = {
         "for_you": _make_test("more variety", "for_you", today - timedelta(days=20)),
-        "people_like_you": _make_test("fewer sequels", "people_like_you", today - timedelta(days=3)),
+        "people_like_you": _make_test(
+            "fewer sequels", "people_like_you", today - timedelta(days=3)
+        ),
     }
     prices = dict(Movie.objects.values_list("code", "price"))
     histories: dict[str, list[Act]] = {}

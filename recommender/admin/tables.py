@@ -16,8 +16,7 @@ from ..catalogue import in_chunks, items_by_key, key_of
 from ..console import tables
 from ..console.finding import item_names
 from ..errors import InvalidInput
-from ..models import ItemClass, Profile, Shelf, SimilarityTable
-from ..models.steering import Experiment
+from ..models import ItemClass, Profile, SimilarityTable
 from ..serving.edition import Edition
 from ..serving.live import current
 from .base import ReadOnlyAdmin, csv_download, require
@@ -33,20 +32,6 @@ class TableForm(forms.ModelForm):
         given = self.cleaned_data
         if given["k"] is None and given["threshold"] is None:
             raise forms.ValidationError(_("Give a number of neighbours, a threshold, or both."))
-        if self.instance.pk is None:
-            return
-        edited = SimilarityTable(pk=self.instance.pk, axis=given["axis"])
-        edited.behaviour = given["behaviour"]
-        tests = Experiment.objects.filter(table=self.instance)
-        shelves = [shelf.name for shelf in Shelf.objects.filter(table=self.instance)]
-        for name in shelves + [test.shelf.name for test in tests if test.is_running]:
-            try:
-                Shelf(table=edited).check_fits(name)
-            except forms.ValidationError as error:
-                message = _("The shelf %(shelf)s uses this table. %(why)s")
-                raise forms.ValidationError(
-                    message % {"shelf": name, "why": error.messages[0]}
-                ) from None
 
 
 class ItemRowForm(forms.Form):

@@ -6,14 +6,12 @@ from typing import Any
 
 from django.contrib.admin.utils import display_for_field
 from django.utils.formats import date_format
-from django.utils.text import capfirst
 from django.utils.timezone import template_localtime  # type: ignore[attr-defined]
 from django.utils.translation import gettext as _
 
 from ..attribution.experiments import outcome
 from ..attribution.verdicts import FEWEST_SHOPPERS, Sample, Verdict, enough, interval
 from ..models.steering import Experiment
-from ..models.tuning import ShelfOptions
 from .wording import Z95, shelf_title
 
 Goal = Experiment.Goal

@@ -23,7 +23,7 @@ TITLES = {
     "also_bought": gettext_noop("People who bought this also bought"),
     "also_viewed": gettext_noop("People who viewed this also viewed"),
     "similar": gettext_noop("More like this"),
-    "with_basket": gettext_noop("Goes well with your basket"),
+    "with_basket": gettext_noop("Goes well with your picks"),
     "trending": gettext_noop("Trending"),
     "top_rated": gettext_noop("Top rated"),
     "catalogue": gettext_noop("From the catalogue"),
