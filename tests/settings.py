@@ -5,6 +5,9 @@ import tempfile
 
 _folder = tempfile.TemporaryDirectory(prefix="movieshop-tests-")
 os.environ["DATA_DIR"] = _folder.name
+# A developer's own services are left alone.
+for _name in ("BUILDS_URL", "REDIS_URL", "SITE_URL"):
+    os.environ.pop(_name, None)
 
 from movieshop.settings import *  # noqa: E402, F403
 from movieshop.settings import DATABASES  # noqa: E402

@@ -1,6 +1,8 @@
 """Database, files and mail."""
 
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
 
 from .environment import DATA_DIR, env, url_setting
 from .security import SITE_URL
@@ -31,6 +33,25 @@ DATABASES = {
     }
 }
 
+_builds = urlsplit(url_setting("BUILDS_URL", "file", "s3") or (DATA_DIR / "builds").as_uri())
+if _builds.scheme == "s3":
+    # boto3 reads its keys, region and endpoint from the AWS_* variables.
+    _build_storage = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": _builds.netloc,
+            "location": unquote(_builds.path).strip("/"),
+            "max_memory_size": 64 * 2**20,
+        },
+    }
+elif _builds.netloc or not _builds.path:
+    raise ImproperlyConfigured("A folder in BUILDS_URL has three slashes: file:///shared/builds")
+else:
+    _build_storage = {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": unquote(_builds.path)},
+    }
+
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "media"
@@ -38,10 +59,7 @@ MEDIA_URL = "/media/"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
-    "recommender": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_DIR / "builds"},
-    },
+    "recommender": _build_storage,
 }
 
 _mail = url_setting("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "filemail")

@@ -36,6 +36,7 @@ def test_processes_that_start_together_share_one_private_key(tmp_path):
         ("SITE_URL", "shop.example"),
         ("DATABASE_URL", "mysql://shop@localhost/shop"),
         ("REDIS_URL", "localhost:6379"),
+        ("BUILDS_URL", "file://shared/builds"),
         ("EMAIL_URL", "smtp.example.com"),
     ],
 )

@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
 
+from django.conf import global_settings
+
 BASE_DIR = Path(os.environ["NURSERY_DIR"])
 SECRET_KEY = "only for tests"
 ROOT_URLCONF = "nursery.urls"
@@ -49,6 +51,12 @@ DATABASES = {
     }
 }
 
+STORAGES = global_settings.STORAGES | {
+    "recommender": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": BASE_DIR / "builds"},
+    }
+}
 RECOMMENDER = {
     "ITEM_MODEL": "nursery.Plant",
     "FEATURES": {"habitat": "habitat", "height": "height"},
