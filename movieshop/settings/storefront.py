@@ -1,5 +1,7 @@
 """Accounts, and what the recommender is told about the shop."""
 
+from .environment import env
+
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -27,4 +29,6 @@ RECOMMENDER = {
     "CREATE_ITEMS": "movieshop.catalog.models.create_placeholders",
     "CONSENT": "movieshop.accounts.consent.may_personalise",
     "STORAGE": "recommender",
+    "THREADS": env.int("REBUILD_THREADS", None),
+    "WORKERS": env.int("REBUILD_WORKERS", 1),
 }
