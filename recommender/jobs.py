@@ -15,12 +15,22 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from django.db import DatabaseError, OperationalError, connection, transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from .models.jobs import Job, WorkerVisit
 
-__all__ = ["Job", "LeaseLost", "enqueue", "job", "report", "run_pending", "sweep", "worker_seen"]
+__all__ = [
+    "Job",
+    "LeaseLost",
+    "enqueue",
+    "job",
+    "report",
+    "run_next",
+    "run_pending",
+    "sweep",
+    "worker_seen",
+]
 
 LEASE = timedelta(seconds=45)
 HEARTBEAT_SECONDS = 5.0
@@ -70,10 +80,16 @@ def run_pending() -> int:
     """Run queued jobs in this process, oldest first, until none is left. Returns how many ran."""
     _note_visit()
     count = 0
-    while claimed := _claim():
-        _run(claimed)
+    while run_next():
         count += 1
     return count
+
+
+def run_next(among: QuerySet[Job] | None = None) -> bool:
+    """Run the oldest queued job, or the oldest of `among`. Returns whether there was one."""
+    if claimed := _claim(Job.objects.all() if among is None else among):
+        _run(claimed)
+    return claimed is not None
 
 
 def sweep() -> int:
@@ -117,11 +133,11 @@ def _note_visit() -> None:
     WorkerVisit.objects.update_or_create(pk=1, defaults={"time": timezone.now()})
 
 
-def _claim() -> Job | None:
+def _claim(among: QuerySet[Job]) -> Job | None:
     running_twin = Job.objects.filter(
         status=Job.Status.RUNNING, kind=OuterRef("kind"), arguments=OuterRef("arguments")
     )
-    ready = Job.objects.filter(~Exists(running_twin), status=Job.Status.QUEUED)
+    ready = among.filter(~Exists(running_twin), status=Job.Status.QUEUED)
     while candidate := ready.order_by("id").first():
         # Two workers can read the same row; only one of their updates still matches it.
         if ready.filter(pk=candidate.pk, attempts=candidate.attempts).update(

@@ -65,7 +65,7 @@ def _wrong_values(options: Config) -> Iterator[Error]:
         elif name == "rating_scale":
             wanted = "the lowest and the highest rating, such as (1, 5)"
             right = _list_of(int | float, value) and len(value) == 2 and value[0] < value[1]
-        elif name == "threads":
+        elif name in ("threads", "workers"):
             wanted, right = "a whole number above 0", isinstance(value, int) and value > 0
         elif isinstance(option.default, tuple):
             wanted, right = "a list of strings", _list_of(str, value)

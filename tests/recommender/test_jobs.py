@@ -61,6 +61,13 @@ def test_only_an_identical_waiting_job_is_joined():
     assert enqueue(add, left=1, right=2) != first
 
 
+def test_a_caller_can_run_only_some_of_the_jobs():
+    first, second = (enqueue(add, left=left, right=0) for left in (1, 2))
+    among = Job.objects.filter(pk=second.pk)
+    assert [jobs.run_next(among), jobs.run_next(among)] == [True, False]
+    assert Job.objects.get(status="queued") == first
+
+
 def test_a_job_queued_while_its_twin_runs_waits_for_it():
     def queue_twin(job):
         script["act"] = lambda job: "second"
