@@ -103,6 +103,7 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin):
     )
     search_help_text = _("Order number, customer, film, or the provider's id.")
     show_full_result_count = False
+    view_on_site = False  # That page is the customer's alone.
     fieldsets = (
         (None, {"fields": ("customer", "status", "amount", "paid_back", "problem")}),
         (_("Dates"), {"fields": ("created", "paid", "receipt_sent")}),

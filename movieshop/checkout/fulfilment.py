@@ -7,7 +7,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recommender.jobs import enqueue
-from recommender.shortcuts import credit_purchase
 
 from .licences import grant
 from .models import Order, Refund
@@ -50,9 +49,6 @@ def fulfil(*, order: Order, payment: Payment) -> bool:
 
     lines = list(order.lines.select_related("movie"))
     granted = grant(order, lines)
-    if order.consented:
-        for line in granted:
-            credit_purchase(order.user, line.movie, line.price)
     if undelivered := [line for line in lines if line not in granted and line.price]:
         request_refund(order=order, lines=undelivered, reason=Refund.Reason.UNDELIVERED)
         enqueue(send_requested_refunds, order_id=order.pk)

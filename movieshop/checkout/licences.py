@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from recommender.shortcuts import record, withdraw
+from recommender.shortcuts import credit_purchase, credit_refund, record, withdraw
 
 from .models import CartItem, Licence, Order, OrderLine
 
@@ -22,6 +22,7 @@ def grant(order: Order, lines: Iterable[OrderLine]) -> list[OrderLine]:
             CartItem.objects.filter(user=order.user, movie=line.movie).delete()
             if order.consented:
                 record(order.user, line.movie, "purchase", 1)
+                credit_purchase(order.user, line.movie, line.price)
     return granted
 
 
@@ -29,6 +30,9 @@ def revoke(order: Order, lines: Iterable[OrderLine]) -> None:
     """Take back what these lines granted. A copy owned through another order stays."""
     for licence in Licence.objects.filter(line__in=lines).select_related("user", "movie"):
         licence.delete()
-        if order.consented and not record(licence.user, licence.movie, "purchase", 0):
+        if not order.consented:
+            continue
+        credit_refund(licence.user, licence.movie)
+        if not record(licence.user, licence.movie, "purchase", 0):
             # They have opted out since. Nothing may be added, but the purchase must not stand.
             withdraw(licence.user, licence.movie, "purchase")

@@ -63,3 +63,19 @@ def cancel_order(*, order: Order) -> None:
     if payment.status == Status.EXPIRED:
         payment = Payment(status=Status.CANCELLED)
     apply_payment(order=order, payment=payment)
+
+
+def is_test_order(order: Order) -> bool:
+    """True only while the shop still takes test payments."""
+    return settings.PAYMENT_PROVIDER == order.provider == "test"
+
+
+def pretend_to_pay(*, order: Order, succeeds: bool) -> None:
+    """Pay or decline an order of the test provider. One that is no longer open stays as it is."""
+    if not is_test_order(order):
+        raise CheckoutError(_("This order cannot be paid with a test payment."))
+    refresh_order(order=order)
+    if order.status == Status.OPEN:
+        status = Status.PAID if succeeds else Status.FAILED
+        payment = Payment(status=status, amount=order.total, currency=order.currency)
+        apply_payment(order=order, payment=payment)

@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -33,7 +32,7 @@ def add(request: HttpRequest, code: str) -> HttpResponse:
     except CheckoutError as error:
         messages.error(request, str(error))
         return _whole_page(request)
-    if _is_htmx(request) and not _on_cart_page(request):
+    if _is_htmx(request):
         return render(request, "checkout/added.html", {"movie": movie})
     return _whole_page(request)
 
@@ -47,10 +46,6 @@ def remove(request: HttpRequest, code: str) -> HttpResponse:
 
 def _is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
-
-
-def _on_cart_page(request: HttpRequest) -> bool:
-    return request.headers.get("HX-Current-URL", "").endswith(reverse("checkout:cart"))
 
 
 def _whole_page(request: HttpRequest) -> HttpResponse:

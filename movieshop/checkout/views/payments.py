@@ -16,8 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from ..errors import CheckoutError
 from ..models import Order
 from ..orders import start_checkout
-from ..providers.base import Payment
-from ..settlement import apply_payment, refresh_order
+from ..settlement import is_test_order, pretend_to_pay, refresh_order
 from .orders import own_order
 
 
@@ -38,9 +37,10 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
-@login_required
 def come_back(request: HttpRequest, reference: UUID) -> HttpResponse:
     """Arriving here proves nothing: the provider is asked."""
+    if not request.user.is_authenticated:  # An app's shopper pays in a browser with no session.
+        return render(request, "checkout/returned.html")
     order = own_order(request, reference)
     if order.status in (Order.Status.OPEN, Order.Status.PROCESSING):
         try:
@@ -56,17 +56,12 @@ def come_back(request: HttpRequest, reference: UUID) -> HttpResponse:
 def pretend(request: HttpRequest, reference: UUID) -> HttpResponse:
     """The test provider's payment page."""
     order = own_order(request, reference)
-    if not settings.PAYMENT_PROVIDER == order.provider == "test":
+    if not is_test_order(order):
         raise Http404
-    refresh_order(order=order)
-    if order.status != Order.Status.OPEN:
-        return redirect(order)
-    if request.method != "POST":
+    if request.method == "POST":
+        pretend_to_pay(order=order, succeeds=request.POST.get("outcome") == "pay")
+    elif order.status == Order.Status.OPEN:
         return render(request, "checkout/test_payment.html", {"order": order})
-    status = Order.Status.PAID if request.POST.get("outcome") == "pay" else Order.Status.FAILED
-    apply_payment(
-        order=order, payment=Payment(status=status, amount=order.total, currency=order.currency)
-    )
     return redirect(order)
 
 

@@ -117,5 +117,7 @@ def test_the_export_holds_only_ones_own_orders(shopper, owner, outsider, heat, a
 def test_an_order_is_its_owners_alone(shopper, outsider, heat, method, page):
     order = shopper.order(heat)
     assert getattr(Shopper(outsider), method)(page, order.reference).status_code == 404
-    assert "/accounts/login/" in getattr(Shopper(), method)(page, order.reference).url
+    signed_out = getattr(Shopper(), method)(page, order.reference)
+    assert "/accounts/login/" in signed_out.get("Location", signed_out.text)
+    assert "Heat" not in signed_out.text
     assert status(order) == "open"

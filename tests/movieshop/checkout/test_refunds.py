@@ -5,6 +5,7 @@ import pytest
 from movieshop.checkout.errors import CheckoutError, ProviderRefused, ProviderUnavailable
 from movieshop.checkout.reconciliation import reconcile
 from movieshop.checkout.refunds import refund_order
+from recommender.models.attribution import Sale
 from tests.movieshop.checkout.fake_stripe import event
 from tests.movieshop.checkout.shopping import pass_time, status
 
@@ -101,3 +102,14 @@ def test_refunding_the_paid_film_by_name_leaves_the_free_one(shopper, heat, make
     order = shopper.buy(heat, make_movie("free", price=0))
     refund_order(order=order, lines=order.lines.filter(code="heat"))
     assert (order.refunded, shopper.library()) == (order.total, ["free"])
+
+
+def test_the_sales_report_follows_refunds(paid, stripe, deliver):
+    def revenue():
+        return sum(sale.revenue for sale in Sale.objects.all())
+
+    assert revenue() == Decimal("24.99")
+    refund_order(order=paid, lines=paid.lines.filter(code="heat"))
+    assert revenue() == Decimal("5.00")
+    deliver(stripe.fail_last_refund())
+    assert revenue() == Decimal("24.99")

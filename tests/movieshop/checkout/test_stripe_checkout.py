@@ -3,7 +3,9 @@ from decimal import Decimal
 import pytest
 
 from movieshop.catalog.models import Movie
+from movieshop.checkout.errors import CheckoutError
 from movieshop.checkout.models import Order
+from movieshop.checkout.settlement import pretend_to_pay
 from tests.movieshop.checkout.shopping import pass_time, said, status
 
 pytestmark = pytest.mark.usefixtures("stripe")
@@ -35,6 +37,8 @@ def test_the_return_page_believes_only_stripe(shopper, heat, stripe):
     order = shopper.order(heat)
     shopper.get("return", order.reference)
     assert shopper.post("test_payment", order.reference, outcome="pay").status_code == 404
+    with pytest.raises(CheckoutError):
+        pretend_to_pay(order=order, succeeds=True)
     assert shopper.library() == []
     stripe.pay(order)
     shopper.get("return", order.reference)
