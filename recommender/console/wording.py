@@ -43,7 +43,7 @@ JOBS = {
     "preview_job": gettext_noop("Preview weights"),
     "suggest_job": gettext_noop("Suggest weights"),
     "prune": gettext_noop("Tidy up"),
-    "help_with": gettext_noop("Help with a rebuild"),
+    "make_part": gettext_noop("Help with a rebuild"),
     "count_job": gettext_noop("Count events"),
 }
 
