@@ -40,7 +40,8 @@ class StripeProvider:
             settings.STRIPE_SECRET_KEY,
             base_addresses={"api": settings.STRIPE_API_BASE},
             http_client=stripe.RequestsClient(timeout=TIMEOUT_SECONDS),
-            max_network_retries=2,
+            # A double click gets a 409 while the first is in flight; these wait that out.
+            max_network_retries=3,
         )
 
     def start(self, order: Order) -> tuple[str, str]:
