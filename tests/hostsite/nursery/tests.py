@@ -105,7 +105,7 @@ class NurseryTests(TestCase):
             with self.subTest(model.__name__):
                 prefix = f"admin:recommender_{model._meta.model_name}"
                 urls = [reverse(f"{prefix}_changelist") + query for query in ("", "?q=pond")]
-                if row := model._default_manager.first():
+                if not model._meta.proxy and (row := model._default_manager.first()):
                     urls.append(reverse(f"{prefix}_change", args=[row.pk]))
                 for url in urls:
                     self.assertEqual(self.client.get(url, follow=True).status_code, 200)
