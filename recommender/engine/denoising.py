@@ -1,22 +1,41 @@
-"""From raw events to one cell for each shopper and item, leaving out the noise."""
+"""From raw events to one cell for each shopper and item, leaving out the noise.
 
-from typing import NamedTuple
+A shopper's events are replayed in order of time. Each is dropped by a rule, or added to the
+tally of its item and behaviour. At the end, an item's tallies are settled into its cell.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
-from .events import IMPORT, MUTE, Events, Kind, Scheme
+from .compiling import kernel
+from .events import MUTE, Events, Kind, Scheme
+from .grouping import as_histories, group_rows  # noqa: F401
+from .pace import CRAWLING, IN_BURST, judge_pace
 
 RULES = ("repeats", "undone", "bounces", "idle_tabs", "bursts", "crawlers", "refunds")
 REPEAT, UNDONE, BOUNCE, IDLE, BURST, CRAWLER, REFUND = range(len(RULES))
-KEPT = -1
+KEPT = NONE = -1
 
-#: Bits of `Cells.state`. They hold whatever the weights are.
+#: Bits of `Cells.state`. They hold whatever the weights and the pace are.
 RATED, OWNED, REFUSED, MUTED = 1, 2, 4, 8
 
 #: What a tag or comment that is neither praise nor complaint says: it shows interest.
 INTEREST = 0.3
 DWELL_CAP_SECONDS = 600.0
+#: A bounce takes back the view that came less than this long before it.
+VISIT_SECONDS = 60
+
+#: One behaviour on one item: the sum and number of the acts kept, the row of the latest of
+#: them, and the row of the latest deliberate act that stands, even if it was dropped.
+TALLY = np.dtype([("total", "f8"), ("acts", "i4"), ("row", "i4"), ("stated", "i4")], align=True)
+#: One item: the view that no dwell has followed yet, that tally's row before it, and the row
+#: that gives the cell its place and time.
+NOTE = np.dtype([("visit", "i4"), ("before", "i4"), ("latest", "i4"), ("muted", "?")], align=True)
+
+# A real call would copy every column's address and shape, for each event.
+_inlined: Any = njit(nogil=True, error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 
 
 class Cells(NamedTuple):
@@ -33,268 +52,225 @@ class Cells(NamedTuple):
     dropped: np.ndarray
 
 
+class _Rules(NamedTuple):
+    """The scheme, as a kernel can take it."""
+
+    kinds: np.ndarray
+    counted: np.ndarray
+    neutral_rating: float
+    repeat_seconds: float
+    undo_seconds: float
+    bounce_seconds: float
+    idle_seconds: float
+
+
 def denoise(events: Events, scheme: Scheme, *, users: int, items: int) -> Cells:
-    counts = scheme.weights > 0
-    columns = _denoise(
-        *events, scheme.kinds, counts, scheme.neutral_rating, *scheme.noise, users, items
+    starts, histories = as_histories(events, users)
+    pace = judge_pace(histories, starts, scheme)
+    # Rounded as the stars were, or a neutral 2.7 would be a faint like or dislike.
+    neutral = float(np.float32(scheme.neutral_rating))
+    rules = _Rules(scheme.kinds, scheme.counted, neutral, *map(float, scheme.noise[:4]))
+    size, behaviours = events.size, len(scheme.kinds)
+    cells = Cells(
+        indptr=np.zeros(users + 1, np.int64),
+        item=np.empty(size, np.int32),
+        raw=np.empty((size, behaviours), np.float32),
+        stars=np.empty(size, np.float32),
+        time=np.empty(size),
+        state=np.empty(size, np.uint8),
+        dropped=np.zeros(len(RULES), np.int64),
     )
-    return Cells(*columns)
+    slots = min(size, items) + 1
+    scratch = np.zeros(items, np.int32), np.empty((slots, behaviours), TALLY), np.empty(slots, NOTE)
+    used = _replay(histories, starts, pace, rules, cells, *scratch)
+    indptr, *columns, dropped = cells
+    item, raw, stars, time, state = (column[:used] for column in columns)
+    return Cells(indptr, item, raw, stars, time, state, dropped)
 
 
-@njit(nogil=True, cache=True)
-def group_rows(group: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray]:
-    """A stable counting sort: group g is at rows `order[starts[g]:starts[g + 1]]`."""
-    starts = np.zeros(groups + 1, np.int64)
-    for g in group:
-        starts[g + 1] += 1
-    for g in range(groups):
-        starts[g + 1] += starts[g]
-    free = starts.copy()
-    order = np.empty(len(group), np.int32)
-    for row in range(len(group)):
-        order[free[group[row]]] = row
-        free[group[row]] += 1
-    return starts, order
-
-
-@njit(nogil=True, cache=True)
-def _in_time_order(rows: np.ndarray, time: np.ndarray) -> np.ndarray:
-    keys = np.empty(len(rows))
-    ordered = True
-    for n in range(len(rows)):
-        keys[n] = -np.inf if np.isnan(time[rows[n]]) else time[rows[n]]
-        ordered &= n == 0 or keys[n - 1] <= keys[n]
-    if ordered:
-        return rows
-    result = np.empty_like(rows)
-    for n, source in enumerate(np.argsort(keys, kind="mergesort")):
-        result[n] = rows[source]
-    return result
-
-
-@njit(nogil=True, cache=True)
-def _find_machines(
-    rows: np.ndarray,
-    behaviour: np.ndarray,
-    time: np.ndarray,
-    marks: np.ndarray,
-    kinds: np.ndarray,
-    burst_per_minute: float,
-    crawler_views: float,
-) -> np.ndarray:
-    """The rule that drops each of one shopper's events for being too fast, or KEPT.
-
-    Deliberate acts are never too fast if they were imported, and count as one if they share
-    a time. Purchases cost money, so no pace makes them noise.
-    """
-    verdict = np.full(len(rows), KEPT, np.int8)
-    if len(rows) <= min(burst_per_minute, crawler_views):
-        return verdict
-    place, when = np.empty(len(rows), np.int32), np.empty(len(rows))
-    pace = np.empty(len(rows), np.int32)
-    crawler = False
-    for b in range(len(kinds)):
-        if kinds[b] == Kind.PURCHASE:
-            continue
-        count = minute = day = marked = 0
-        for n in range(len(rows)):
-            now = time[rows[n]]
-            if behaviour[rows[n]] != b or np.isnan(now):
-                continue
-            if marks[rows[n]] & IMPORT and kinds[b] < Kind.COUNT:
-                continue
-            step = count == 0 or kinds[b] >= Kind.COUNT or now > when[count - 1]
-            place[count], when[count] = n, now
-            pace[count] = (pace[count - 1] if count else 0) + step
-            while now - when[minute] >= 60:
-                minute += 1
-            while now - when[day] >= 86400:
-                day += 1
-            if pace[count] - pace[minute] >= burst_per_minute and now > when[minute]:
-                for inside in range(max(minute, marked), count + 1):
-                    verdict[place[inside]] = BURST
-                marked = count + 1
-            crawler |= kinds[b] == Kind.COUNT and count - day >= crawler_views
-            count += 1
-    if crawler:
-        for n in range(len(rows)):
-            if kinds[behaviour[rows[n]]] >= Kind.COUNT:
-                verdict[n] = CRAWLER
-    return verdict
-
-
-@njit(nogil=True, cache=True)
-def _is_withdrawal(kind: int, value: float) -> bool:
-    return np.isnan(value) or (value == 0 and kind != Kind.RATING and kind != Kind.TEXT)
-
-
-@njit(nogil=True, cache=True)
-def _rule_against(
-    kind: int, value: float, gap: float, previous: float, repeat: float, bounce: float, idle: float
+@kernel
+def _replay(
+    events: Events,
+    starts: np.ndarray,
+    pace: np.ndarray,
+    rules: _Rules,
+    cells: Cells,
+    slot_of: np.ndarray,
+    tallies: np.ndarray,
+    notes: np.ndarray,
 ) -> int:
-    """`gap` is the time since this shopper last did this to this item, with value `previous`."""
-    if kind == Kind.SECONDS and value < bounce:
+    """Fill `cells`, and return how many. Each of one shopper's items has a slot, from 1."""
+    cell = 0
+    for user in range(len(starts) - 1):
+        start, stop, slots = starts[user], starts[user + 1], 0
+        for row in range(start, stop):
+            if slot_of[events.item[row]] == 0:
+                slots += 1
+                slot_of[events.item[row]] = slots
+                _clear(tallies[slots], notes[slots])
+            slot = slot_of[events.item[row]]
+            _count(events, row, pace[row], rules, tallies[slot], notes[slot], cells.dropped)
+        for slot in range(1, slots + 1):
+            notes[slot].latest = _latest_row(tallies[slot], rules)
+        for row in range(start, stop):
+            slot = slot_of[events.item[row]]
+            if notes[slot].latest == row:
+                _settle(events, rules, tallies[slot], notes[slot], cells, cell)
+                cell += 1
+        for row in range(start, stop):
+            slot_of[events.item[row]] = 0
+        cells.indptr[user + 1] = cell
+    return cell
+
+
+@_inlined
+def _clear(tallies: np.ndarray, note: Any) -> None:
+    note.visit, note.muted = NONE, False
+    for behaviour in range(len(tallies)):
+        _reset(tallies[behaviour])
+
+
+@_inlined
+def _reset(tally: Any) -> None:
+    tally.total, tally.acts, tally.row, tally.stated = 0, 0, NONE, NONE
+
+
+@_inlined
+def _count(
+    events: Events,
+    row: int,
+    pace: int,
+    rules: _Rules,
+    tallies: np.ndarray,
+    note: Any,
+    dropped: np.ndarray,
+) -> None:
+    """Add one event to its item's tallies, or to the count of the rule that drops it."""
+    behaviour, value = events.behaviour[row], events.value[row]
+    kind, tally = rules.kinds[behaviour], tallies[behaviour]
+    note.muted |= events.marks[row] & MUTE != 0
+    # NaN, which is within no limit, if there is no such act or either time is unknown.
+    gap = events.time[row] - events.time[tally.row] if tally.acts else np.nan
+
+    if np.isnan(value) or (value == 0 and Kind.VOTE <= kind <= Kind.PURCHASE):
+        if kind == Kind.PURCHASE:
+            dropped[REFUND] += tally.acts
+        elif gap < rules.undo_seconds:
+            dropped[UNDONE] += 1
+        _reset(tally)
+        return
+
+    if kind <= Kind.PURCHASE:
+        tally.stated = row
+    repeated = gap < rules.repeat_seconds and value == events.value[tally.row]
+    rule = _rule_against(kind, value, pace, repeated, rules)
+    if kind == Kind.SECONDS and rules.counted[behaviour]:
+        if rule == BOUNCE and note.visit != NONE:
+            dropped[BOUNCE] += _take_back_view(events, row, tallies, note)
+        note.visit = NONE
+    if rule != KEPT:
+        dropped[rule] += 1
+        return
+
+    if kind == Kind.COUNT and rules.counted[behaviour]:
+        note.visit, note.before = row, tally.row
+    tally.total = tally.total + value if kind >= Kind.TEXT else value
+    tally.acts += 1
+    tally.row = row
+
+
+@_inlined
+def _rule_against(kind: int, value: float, pace: int, repeated: bool, rules: _Rules) -> int:
+    if pace == CRAWLING:
+        return CRAWLER
+    if pace == IN_BURST:
+        return BURST
+    if kind == Kind.SECONDS and value < rules.bounce_seconds:
         return BOUNCE
-    if kind == Kind.SECONDS and value > idle:
+    if kind == Kind.SECONDS and value > rules.idle_seconds:
         return IDLE
-    if gap < repeat and value == previous:
-        return REPEAT
-    return KEPT
+    # Two tags of equal sentiment are seldom the same words.
+    return REPEAT if repeated and kind != Kind.TEXT else KEPT
 
 
-@njit(nogil=True, cache=True)
+@_inlined
+def _take_back_view(events: Events, bounce: int, tallies: np.ndarray, note: Any) -> bool:
+    tally = tallies[events.behaviour[note.visit]]
+    if tally.row != note.visit or not events.time[bounce] - events.time[note.visit] < VISIT_SECONDS:
+        return False
+    tally.total -= events.value[note.visit]
+    tally.acts -= 1
+    tally.row = note.before
+    return True
+
+
+@_inlined
+def _latest_row(tallies: np.ndarray, rules: _Rules) -> int:
+    """An act of weight 0 must not make a cell more recent, though it may be all there is to it."""
+    counted = stated = NONE
+    for behaviour in range(len(tallies)):
+        stated = max(stated, tallies[behaviour].stated)
+        if rules.counted[behaviour]:
+            counted = max(counted, tallies[behaviour].row)
+    return stated if counted == NONE else counted
+
+
+@_inlined
 def _settle(
-    raw: np.ndarray,
-    total: np.ndarray,
-    acts: np.ndarray,
-    turn: np.ndarray,
-    kinds: np.ndarray,
-    counts: np.ndarray,
-    neutral: float,
-) -> tuple[float, int]:
-    """Fill one cell's `raw` from its totals; return its stars and state."""
-    stars, state, opinion = np.nan, 0, -1
-    for b in range(len(kinds)):
-        raw[b] = 0
-        if acts[b] == 0:
-            continue
-        value = total[b]
-        if kinds[b] == Kind.RATING:
-            stars = value if np.isnan(stars) else stars
-            state |= RATED
-            value -= neutral
-        elif kinds[b] == Kind.VOTE and value < 0:
-            state |= REFUSED
-        elif kinds[b] == Kind.PURCHASE:
-            state |= OWNED
-            value = 1.0
-        elif kinds[b] == Kind.TEXT:
-            value /= acts[b]
-            value = value if value < 0 else max(value, INTEREST)
-        elif kinds[b] == Kind.COUNT:
-            value = np.log1p(value)
-        elif kinds[b] == Kind.SECONDS:
-            value = min(value, DWELL_CAP_SECONDS)
-        if counts[b]:
-            raw[b] = value
-            if kinds[b] <= Kind.VOTE and (opinion < 0 or turn[b] > turn[opinion]):
-                opinion = b
-    if opinion >= 0 and raw[opinion] < 0:
-        # A dislike cancels every sign of interest, short of buying the item after all.
-        for b in range(len(kinds)):
-            if raw[b] > 0 and not (kinds[b] == Kind.PURCHASE and turn[b] > turn[opinion]):
-                raw[b] = 0
-    return stars, state
+    events: Events, rules: _Rules, tallies: np.ndarray, note: Any, cells: Cells, cell: int
+) -> None:
+    raw, stars, state = cells.raw[cell], np.nan, MUTED * note.muted
+    for behaviour in range(len(tallies)):
+        kind, tally = rules.kinds[behaviour], tallies[behaviour]
+        counts = tally.acts > 0 and rules.counted[behaviour] and not note.muted
+        raw[behaviour] = _raw_value(kind, tally, rules.neutral_rating) if counts else 0
+        if tally.stated != NONE:
+            state |= _state(kind, events.value[tally.stated])
+        if kind == Kind.RATING and tally.acts and np.isnan(stars):
+            stars = tally.total
+    _heed_dislike(events, rules, tallies, raw)
+    cells.item[cell], cells.time[cell] = events.item[note.latest], events.time[note.latest]
+    cells.stars[cell], cells.state[cell] = stars, state
 
 
-@njit(nogil=True, cache=True)
-def _denoise(
-    user: np.ndarray,
-    item: np.ndarray,
-    behaviour: np.ndarray,
-    value: np.ndarray,
-    time: np.ndarray,
-    marks: np.ndarray,
-    kinds: np.ndarray,
-    counts: np.ndarray,
-    neutral: float,
-    repeat: float,
-    undo: float,
-    bounce: float,
-    idle: float,
-    burst_per_minute: float,
-    crawler_views: float,
-    users: int,
-    items: int,
-) -> tuple[np.ndarray, ...]:
-    starts, order = group_rows(user, users)
-    size, width, most = len(user), len(kinds), 0
-    for u in range(users):
-        most = max(most, min(starts[u + 1] - starts[u], items))
-    indptr, dropped = np.zeros(users + 1, np.int64), np.zeros(len(RULES), np.int64)
-    out_item, out_time = np.empty(size, np.int32), np.empty(size)
-    out_raw, out_stars = np.empty((size, width), np.float32), np.empty(size, np.float32)
-    out_state = np.empty(size, np.uint8)
+@_inlined
+def _raw_value(kind: int, tally: Any, neutral_rating: float) -> float:
+    if kind == Kind.RATING:
+        return tally.total - neutral_rating
+    if kind == Kind.PURCHASE:
+        return 1.0
+    if kind == Kind.TEXT:
+        sentiment = tally.total / tally.acts
+        return sentiment if sentiment < 0 else max(sentiment, INTEREST)
+    if kind == Kind.COUNT:
+        return np.log1p(tally.total)
+    if kind == Kind.SECONDS:
+        return min(tally.total, DWELL_CAP_SECONDS)
+    return tally.total
 
-    # One shopper's cells so far. `turn` is the place in their history of the latest act.
-    cell_of = np.zeros(items, np.int32)
-    total, previous = np.empty((most + 1, width)), np.empty((most + 1, width))
-    acts, turn = np.empty((most + 1, width), np.int32), np.empty((most + 1, width), np.int32)
-    silenced, open_view = np.empty(most + 1, np.bool_), np.empty(most + 1, np.int32)
-    latest = np.empty(most + 1, np.int32)
-    written = 0
-    for u in range(users):
-        rows = _in_time_order(order[starts[u] : starts[u + 1]], time)
-        verdict = _find_machines(
-            rows, behaviour, time, marks, kinds, burst_per_minute, crawler_views
-        )
-        cells = 0
-        for n in range(len(rows)):
-            row = rows[n]
-            b, v, c = behaviour[row], value[row], cell_of[item[row]]
-            kind = kinds[b]
-            if c == 0:
-                cells += 1
-                c = cell_of[item[row]] = cells
-                silenced[c], open_view[c] = False, -1
-                for each in range(width):
-                    total[c, each], acts[c, each], turn[c, each] = 0, 0, -1
-            silenced[c] |= marks[row] & MUTE != 0
-            gap = time[row] - time[rows[turn[c, b]]] if acts[c, b] else np.nan
-            if _is_withdrawal(kind, v) and not (v == 0 and kind >= Kind.COUNT):
-                if acts[c, b] and kind == Kind.PURCHASE:
-                    dropped[REFUND] += acts[c, b]
-                elif gap < undo:
-                    dropped[UNDONE] += 1
-                total[c, b], acts[c, b] = 0, 0
-                continue
-            rule = verdict[n]
-            if rule == KEPT:
-                rule = _rule_against(kind, v, gap, previous[c, b], repeat, bounce, idle)
-            if kind == Kind.SECONDS:
-                view, open_view[c] = open_view[c], -1
-                bounced = rule == BOUNCE and counts[b] and view >= 0 and acts[c, view] > 0
-                if bounced and time[row] - time[rows[turn[c, view]]] < 60:
-                    total[c, view] -= previous[c, view]
-                    acts[c, view] -= 1
-                    dropped[BOUNCE] += 1
-            if rule != KEPT:
-                dropped[rule] += 1
-                continue
-            total[c, b] = v + total[c, b] if kind >= Kind.TEXT else v
-            acts[c, b] += 1
-            turn[c, b], previous[c, b] = n, v
-            if kind == Kind.COUNT:
-                open_view[c] = b
 
-        for c in range(1, cells + 1):
-            # An act of weight 0 must not even make the cell more recent.
-            counted = other = -1
-            for b in range(width):
-                if acts[c, b] and counts[b]:
-                    counted = max(counted, turn[c, b])
-                elif acts[c, b] and kinds[b] <= Kind.PURCHASE:
-                    other = max(other, turn[c, b])
-            latest[c] = counted if counted >= 0 else other
-        for n in range(len(rows)):
-            c = cell_of[item[rows[n]]]
-            if latest[c] == n:
-                raw = out_raw[written]
-                stars, state = _settle(raw, total[c], acts[c], turn[c], kinds, counts, neutral)
-                if silenced[c]:
-                    raw[:] = 0
-                out_item[written], out_time[written] = item[rows[n]], time[rows[n]]
-                out_stars[written], out_state[written] = stars, state | MUTED * silenced[c]
-                written += 1
-        for row in rows:
-            cell_of[item[row]] = 0
-        indptr[u + 1] = written
-    return (
-        indptr,
-        out_item[:written],
-        out_raw[:written],
-        out_stars[:written],
-        out_time[:written],
-        out_state[:written],
-        dropped,
-    )
+@_inlined
+def _state(kind: int, value: float) -> int:
+    if kind == Kind.RATING:
+        return RATED
+    if kind == Kind.PURCHASE:
+        return OWNED
+    return REFUSED if kind == Kind.VOTE and value < 0 else 0
+
+
+@_inlined
+def _heed_dislike(events: Events, rules: _Rules, tallies: np.ndarray, raw: np.ndarray) -> None:
+    """If the last rating or vote is a dislike, only a later purchase still shows interest."""
+    last, disliked = NONE, False
+    for behaviour in range(len(raw)):
+        if raw[behaviour] and rules.kinds[behaviour] <= Kind.VOTE and tallies[behaviour].row > last:
+            last, disliked = tallies[behaviour].row, raw[behaviour] < 0
+    if not disliked:
+        return
+    for behaviour in range(len(raw)):
+        row = tallies[behaviour].row
+        # The order of a file's rows says nothing about acts with the same time, or with none.
+        later = row > last and not np.isnan(events.time[row])
+        later = later and events.time[row] != events.time[last]
+        if raw[behaviour] > 0 and not (later and rules.kinds[behaviour] == Kind.PURCHASE):
+            raw[behaviour] = 0

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,11 @@ MUTE, IMPORT = 1, 2
 
 
 class Kind(IntEnum):
-    """How the events of one behaviour, for one shopper and item, become one number."""
+    """How the events of one behaviour, for one shopper and item, become one number.
+
+    The order matters. Up to VOTE they are opinions, and before COUNT deliberate. Up to PURCHASE
+    the latest stands, and from TEXT on they add up.
+    """
 
     RATING = 0
     VOTE = 1
@@ -79,6 +84,11 @@ class Scheme:
     neutral_rating: float = 2.5
     rating_scale: tuple[float, float] = (0.0, 5.0)
     noise: Noise = field(default_factory=Noise)
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """Whether each behaviour has any weight."""
+        return self.weights > 0
 
     @property
     def rating_reach(self) -> float:
