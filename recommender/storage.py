@@ -1,8 +1,10 @@
 """Where builds' files are kept."""
 
+import logging
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +19,8 @@ from django.core.files.storage import Storage, storages
 from .conf import config
 from .engine import archive
 from .engine.model import Model
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def save_snapshot(snapshot: Snapshot, name: str) -> None:
 
 
 def open_snapshot(name: str) -> Snapshot:
-    return Snapshot(**open_value(name))
+    return Snapshot(**_open(name, _open_shared_copy))
 
 
 def save_value(value: Any, name: str) -> None:
@@ -57,16 +61,34 @@ def save_value(value: Any, name: str) -> None:
 
 
 def open_value(name: str) -> Any:
-    storage = build_storage()
+    """Leaves no copy behind on this machine once the value is let go."""
+    return _open(name, _open_passing_copy)
+
+
+def discard(name: str) -> None:
+    """Delete a file if that can be done. Pruning tries again."""
     try:
-        path = Path(storage.path(name))
+        build_storage().delete(name)
+    except Exception as error:  # Each storage has errors of its own.
+        logger.warning("%s could not be deleted: %s", name, error)
+
+
+def _open(name: str, open_copy: Callable[[str], Any]) -> Any:
+    """Only a local file can be mapped, so any other is copied first."""
+    try:
+        path = Path(build_storage().path(name))
     except NotImplementedError:
-        return _open_copy(storage, name)
+        return open_copy(name)
     return archive.read(path)
 
 
-def _open_copy(storage: Storage, name: str) -> Any:
-    """Only a local file can be mapped. All processes on a machine map the same copy."""
+def _open_passing_copy(name: str) -> Any:
+    with tempfile.NamedTemporaryFile() as copy:
+        return _download(name, Path(copy.name))
+
+
+def _open_shared_copy(name: str) -> Any:
+    """All processes on a machine map the same copy."""
     path = _copies_folder() / Path(name).name
     with (path.parent / "lock").open("ab") as lock:
         locks.lock(lock, locks.LOCK_EX)
@@ -74,9 +96,13 @@ def _open_copy(storage: Storage, name: str) -> Any:
             return archive.read(path)
         for other in path.parent.glob(f"*{path.suffix}"):
             other.unlink()  # Those who have it mapped keep it until they let go.
-        with storage.open(name) as remote, path.open("wb") as copy:
-            shutil.copyfileobj(remote, copy)
-        return archive.read(path)
+        return _download(name, path)
+
+
+def _download(name: str, path: Path) -> Any:
+    with build_storage().open(name) as remote, path.open("wb") as copy:
+        shutil.copyfileobj(remote, copy)
+    return archive.read(path)
 
 
 def _copies_folder() -> Path:

@@ -2,28 +2,55 @@
 
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from ..catalogue import in_chunks
 from ..conf import config
-from ..models import Build, Event, Profile, State
+from ..models import Build, Event, Job, Profile, State
 from ..storage import build_storage
 
-#: Besides the live one. Hourly builds would otherwise fill the disk long before they expire.
-MOST_BUILDS = 12
+#: Hourly builds would fill the disk long before they expire. Those that have been live are
+#: counted apart, so that a run of failures cannot push out every build to roll back to.
+MOST_ONCE_LIVE, MOST_NEVER_LIVE = 8, 4
+#: A command leaves no sign of life, so its build is given up only after this long.
+LONGEST_REBUILD = timedelta(days=1)
 
 
 def prune_builds() -> int:
     """This is how an erased shopper leaves the stored builds."""
+    _fail_abandoned()
     expired = timezone.now() - timedelta(days=config().keep_builds_days)
-    spare = Build.objects.filter(~Exists(State.objects.filter(live=OuterRef("pk"))))
-    doomed = [b for n, b in enumerate(spare) if n >= MOST_BUILDS or b.created < expired]
-    for build in doomed:
-        if build.file:
-            build_storage().delete(build.file)
-        build.delete()
-    return len(doomed)
+    is_live = Exists(State.objects.filter(live=OuterRef("pk")))
+    spare = Build.objects.exclude(status=Build.Status.BUILDING).filter(~is_live)
+    doomed = [
+        build
+        for never_live, most in ((False, MOST_ONCE_LIVE), (True, MOST_NEVER_LIVE))
+        for place, build in enumerate(spare.filter(published__isnull=never_live))
+        if place >= most or build.created < expired
+    ]
+    return sum(map(_delete_unless_live, doomed))
+
+
+def _fail_abandoned() -> None:
+    ended = Q(job__status__in=[Job.Status.DONE, Job.Status.FAILED])
+    silent = Q(job=None, created__lt=timezone.now() - LONGEST_REBUILD)
+    Build.objects.filter(ended | silent, status=Build.Status.BUILDING).update(
+        status=Build.Status.FAILED, problem=_("Its process was stopped before it had finished.")
+    )
+
+
+@transaction.atomic
+def _delete_unless_live(build: Build) -> bool:
+    # Staff may be publishing it right now. The lock makes one of us wait for the other.
+    if build.pk in State.objects.select_for_update().values_list("live", flat=True):
+        return False
+    Build.objects.filter(pk=build.pk).delete()
+    if build.file:
+        build_storage().delete(build.file)
+    return True
 
 
 def prune_guests() -> int:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -73,8 +74,8 @@ def roll_back() -> Build:
     earlier = Build.objects.filter(
         pk__lt=live.pk if live else 0, published__isnull=False, problem=""
     )
-    build = earlier.first()
-    if build is None:
-        raise InvalidInput(_("There is no earlier build to go back to."))
-    publish(build)
-    return build
+    for build in earlier:
+        with suppress(InvalidInput):  # Its file is gone, so go further back.
+            publish(build)
+            return build
+    raise InvalidInput(_("There is no earlier build to go back to."))

@@ -1,51 +1,78 @@
-"""Making a build, and deciding when to."""
+"""Making a build."""
 
 import time
 import uuid
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from ..conf import config
 from ..engine.model import Model
 from ..engine.threads import thread_count, thread_limit
 from ..engine.training import train
-from ..jobs import Job, enqueue, job, report
+from ..jobs import Job, LeaseLost, enqueue, job, report
 from ..models import Batch, Build, BuildTable
-from ..storage import build_storage, open_snapshot, save_snapshot
+from ..storage import discard, open_snapshot, save_snapshot
 from .loading import load_ingredients
 from .publishing import live_build, publish, reason_to_hold
 from .recipe import describe_recipe, describe_table
+from .schedule import is_due
 
 Progress = Callable[[float, str], None]
 
-#: How soon to try again after a rebuild that failed or was cut off.
-RETRY = timedelta(minutes=10)
+OUTCOME = ("status", "problem", "recipe", "report", "scores")
 
 
-def rebuild(*, refit: bool = False, progress: Progress = lambda done, message: None) -> Build:
+def rebuild(
+    *,
+    refit: bool = False,
+    progress: Progress = lambda done, message: None,
+    job: Job | None = None,
+) -> Build:
     """Build from all events and publish, unless the result should be held back."""
-    started, build = time.monotonic(), Build.objects.create()
-    # Named before it is written, so that pruning finds what a killed worker leaves behind.
-    build.file = f"{build.pk}-{uuid.uuid4().hex}.build"
-    build.save(update_fields=["file"])
+    started, build = time.monotonic(), _begin(job)
     try:
         with thread_limit(config().threads or thread_count()):
             _fill(build, refit, progress)
-    except BaseException as error:
-        problem = str(error) or type(error).__name__
-        Build.objects.filter(pk=build.pk).update(status=Build.Status.FAILED, problem=problem)
-        build_storage().delete(build.file)
+        if build.status == Build.Status.READY:
+            publish(build, unless_newer=True)
+    except LeaseLost:
+        discard(build.file)  # The build itself is for the job's next run to finish.
         raise
-    if build.status == Build.Status.READY:
-        progress(0.95, "Publishing")
-        publish(build, unless_newer=True)
+    except BaseException as error:
+        _fail(build, error)
+        raise
     build.seconds = time.monotonic() - started
-    build.save(update_fields=["seconds"])
+    _ours(build).update(seconds=build.seconds)
     return build
+
+
+def _begin(job: Job | None) -> Build:
+    """A new build, or the one that `job` was making when its worker was killed."""
+    build = Build.objects.filter(job=job, status=Build.Status.BUILDING).first() if job else None
+    if build:
+        discard(build.file)
+    else:
+        build = Build.objects.create(job=job, imports=Batch.objects.filter(complete=True).count())
+    # Named before it is written, so that pruning finds what a killed worker leaves behind.
+    build.file = f"{build.pk}-{uuid.uuid4().hex}.build"
+    build.save(update_fields=["file"])
+    return build
+
+
+def _ours(build: Build) -> QuerySet[Build]:
+    """The build's row, unless another worker has taken it up, and so given it another file."""
+    return Build.objects.filter(pk=build.pk, file=build.file)
+
+
+def _fail(build: Build, error: BaseException) -> None:
+    if build.published:
+        return
+    # The file goes first: if the disk is full, the database needs the room.
+    discard(build.file)
+    _ours(build).update(status=Build.Status.FAILED, problem=str(error) or type(error).__name__)
 
 
 def _fill(build: Build, refit: bool, progress: Progress) -> None:
@@ -63,8 +90,11 @@ def _fill(build: Build, refit: bool, progress: Progress) -> None:
     build.recipe = describe_recipe(recipe)
     build.problem = reason_to_hold(build.report, build.scores, live_build())
     build.status = Build.Status.HELD if build.problem else Build.Status.READY
+    progress(0.95, "Publishing")
     with transaction.atomic():
-        build.save()
+        outcome = {name: getattr(build, name) for name in OUTCOME}
+        if not _ours(build).update(**outcome):
+            raise LeaseLost(f"{build} was taken up by another worker.")
         BuildTable.objects.bulk_create(
             BuildTable(
                 build=build,
@@ -86,7 +116,7 @@ def live_model() -> Model | None:
 
 @job
 def rebuild_job(job: Job) -> dict[str, Any]:
-    build = rebuild(progress=lambda done, message: report(job, done, message))
+    build = rebuild(job=job, progress=lambda done, message: report(job, done, message))
     return {"build": build.pk, "status": build.status, "problem": build.problem}
 
 
@@ -95,20 +125,7 @@ def queue_rebuild() -> Job:
 
 
 def rebuild_if_due() -> Job | None:
-    """Queue a rebuild if the last is old, has failed, or is older than an import."""
     active = Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
-    if active.filter(kind__endswith=rebuild_job.__name__).exists():
+    if active.filter(kind=f"{__name__}.{rebuild_job.__name__}").exists() or not is_due():
         return None
-    if last := Build.objects.first():
-        age = timezone.now() - last.created
-        if last.status in (Build.Status.BUILDING, Build.Status.FAILED):
-            due = age >= RETRY
-        else:
-            due = (
-                age >= timedelta(hours=config().rebuild_hours)
-                or (last.status == Build.Status.READY and bool(last.problem))
-                or Batch.objects.filter(complete=True, created__gt=last.created).exists()
-            )
-        if not due:
-            return None
     return queue_rebuild()

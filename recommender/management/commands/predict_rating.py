@@ -18,6 +18,8 @@ class Command(RecommenderCommand):
         parser.add_argument("--neighbours", type=int, metavar="K")
 
     def handle(self, *, user: str, item: str, **options: Any) -> None:
+        if options["neighbours"] is not None and options["neighbours"] < 1:
+            raise CommandError("--neighbours must be 1 or more.")
         chosen = {name: options[name] for name in ("algorithm", "measure", "neighbours")}
         rating = predict_rating(shopper_named(user), item_named(item), **chosen)
         if rating is None:

@@ -19,7 +19,10 @@ class Command(RecommenderCommand):
         parser.add_argument("--force", action="store_true", help="publish even if held back")
 
     def handle(self, *, refit: bool, force: bool, **options: Any) -> None:
-        build = rebuild(refit=refit, progress=lambda done, step: self.say(f"{done:4.0%} {step}"))
+        try:
+            build = rebuild(refit=refit, progress=self.show_progress)
+        except OSError as error:
+            raise CommandError(f"The rebuild failed, and changed nothing: {error}") from error
         if build.status == Build.Status.HELD:
             if not force:
                 raise CommandError(
@@ -35,3 +38,6 @@ class Command(RecommenderCommand):
             f"{build} {outcome}: {report['events']:,} events, {report['shoppers']:,} shoppers and "
             f"{report['items']:,} items in {build.seconds:.1f} s."
         )
+
+    def show_progress(self, done: float, step: str) -> None:
+        self.say(f"{done:4.0%} {step}")

@@ -7,10 +7,9 @@ from django.core.management.base import CommandError, CommandParser
 from ...engine.ranking import History
 from ...files import safe_cell
 from ...importing import read_events
-from ...models import Profile
 from ...serving.batch import Lister, histories_in
 from ...serving.shopper import read_history
-from ..base import RecommenderCommand, name_of, shopper_named
+from ..base import RecommenderCommand, everyone, id_cell, name_of, shopper_named
 
 
 class Command(RecommenderCommand):
@@ -37,19 +36,13 @@ class Command(RecommenderCommand):
         if histories:
             found = histories_in(read_events(histories), edition)
         else:
-            everyone = Profile.objects.filter(guest=None).select_related("user").order_by("id")
             named = [(name, shopper_named(name)) for name in users]
-            shoppers = named or ((name_of(profile), profile) for profile in everyone.iterator())
+            shoppers = named or ((name_of(profile), profile) for profile in everyone().iterator())
             found = ((name, read_history(who, edition)) for name, who in shoppers)
         self.write_csv(
             ["user", "item", "score", "reason"],
             (
-                [
-                    safe_cell(name),
-                    safe_cell(entry.key),
-                    f"{entry.score:.6g}",
-                    safe_cell(entry.reason),
-                ]
+                [id_cell(name), id_cell(entry.key), f"{entry.score:.6g}", safe_cell(entry.reason)]
                 for name, history in found
                 for entry in lister.list_for(history)
             ),

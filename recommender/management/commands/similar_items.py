@@ -3,9 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from ...engine.shelves import SHELVES
-from ...files import safe_cell
 from ...serving.recommending import recommend
-from ..base import RecommenderCommand, item_named
+from ..base import RecommenderCommand, id_cell, item_named
 
 
 class Command(RecommenderCommand):
@@ -20,4 +19,4 @@ class Command(RecommenderCommand):
     def handle(self, *, item: str, shelf: str, count: int, **options: Any) -> None:
         listed = recommend(None, shelf, item=item_named(item), count=count)
         self.say(listed.title if listed else f"{listed.title}: nothing yet.")
-        self.write_csv(["item", "score"], ([safe_cell(r.key), f"{r.score:.6g}"] for r in listed))
+        self.write_csv(["item", "score"], ([id_cell(r.key), f"{r.score:.6g}"] for r in listed))
