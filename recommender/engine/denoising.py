@@ -18,7 +18,7 @@ RULES = ("repeats", "undone", "bounces", "idle_tabs", "bursts", "crawlers", "ref
 REPEAT, UNDONE, BOUNCE, IDLE, BURST, CRAWLER, REFUND = range(len(RULES))
 KEPT = NONE = -1
 
-#: Bits of `Cells.state`. They hold whatever the weights and the pace are.
+#: Bits of `Cells.state`. They hold whatever the weights and the pace are. An up-vote is RATED.
 RATED, OWNED, REFUSED, MUTED = 1, 2, 4, 8
 
 #: What a tag or comment that is neither praise nor complaint says: it shows interest.
@@ -255,7 +255,9 @@ def _state(kind: int, value: float) -> int:
         return RATED
     if kind == Kind.PURCHASE:
         return OWNED
-    return REFUSED if kind == Kind.VOTE and value < 0 else 0
+    if kind == Kind.VOTE:
+        return REFUSED if value < 0 else RATED
+    return 0
 
 
 @_inlined

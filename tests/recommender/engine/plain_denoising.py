@@ -26,9 +26,9 @@ def denoise(acts, scheme):
                 muted = any(act.marks & MUTE for _, act in own)
                 raw = {} if muted else _raw(kept, counted, scheme.neutral_rating)
                 stars = kept["rating"][-1][1].value if kept["rating"] else nan
-                refused = "vote" in stated and stated["vote"][1].value < 0
-                state = RATED * ("rating" in stated) + OWNED * ("purchase" in stated)
-                state += REFUSED * refused + MUTED * muted
+                vote = stated["vote"][1].value if "vote" in stated else 0
+                state = RATED * ("rating" in stated or vote > 0) + OWNED * ("purchase" in stated)
+                state += REFUSED * (vote < 0) + MUTED * muted
                 row = [raw.get(name, 0) for name in NAMES]
                 placed.append((max(places), (item, row, stars, history[max(places)].time, state)))
         cells[user] = [cell for _, cell in sorted(placed)]

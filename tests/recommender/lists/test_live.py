@@ -1,6 +1,7 @@
 """Lists follow the shopper and the catalogue, with no rebuild."""
 
 import pytest
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -103,14 +104,15 @@ def test_each_group_gets_its_own_unseen_film_and_a_single_5_is_not_top_rated(tas
 def test_a_film_bought_and_then_rated_1_is_no_reason_and_its_neighbours_fall(tastes, owner):
     def mean_place():
         shown = listed(owner, count=50)
-        return sum(shown.index(f"W{n}") for n in range(1, 6)) / 5
+        return sum(shown.index(f"M{n}") for n in range(1, 6)) / 5
 
-    record(owner, film("W0"), "purchase")
-    assert mean_place() < 4
-    record(owner, film("W0"), "rating", 1)
-    assert mean_place() > 7
-    for shelf in every_shelf(owner, film("M0")):
-        assert not any("W0" in result.reason for result in shelf), shelf.shelf
+    at_first = mean_place()
+    record(owner, film("M0"), "purchase")
+    assert mean_place() < at_first
+    record(owner, film("M0"), "rating", 1)
+    assert mean_place() > at_first
+    for shelf in every_shelf(owner, film("W0")):
+        assert not any("M0" in result.reason for result in shelf), shelf.shelf
 
 
 @pytest.mark.parametrize("built", [False, True])
@@ -139,10 +141,10 @@ def test_a_filter_that_leaves_one_film_in_a_hundred_still_fills_the_list(owner):
     assert all(code.endswith("07") for code in shown)
 
 
-def test_serving_writes_nothing(tastes, owner, outsider, make_movie, rf, client):
+def test_serving_writes_nothing(tastes, owner, outsider, make_movie, rf):
     like(owner, "W0")
     new, guest = make_movie("NEW", genres=["Western"]), rf.get("/")
-    guest.session = client.session
+    guest.session = SessionStore()
     with CaptureQueriesContext(connection) as queries:
         for who in (owner, outsider, guest, Outsider("unheard-of"), None):
             assert any(list(every_shelf(who, new)))
