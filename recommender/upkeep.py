@@ -9,6 +9,7 @@ from .building.pruning import prune_builds, prune_guests
 from .building.rebuild import rebuild_if_due
 from .importing import clear_abandoned_imports
 from .jobs import Job, enqueue, job, run_pending, sweep
+from .models.keys import EventReceipt
 
 PRUNE_EVERY = timedelta(hours=1)
 KEEP_JOBS = timedelta(days=14)
@@ -29,5 +30,6 @@ def prune(job: Job) -> None:
     prune_builds()
     prune_guests()
     prune_impressions()
+    EventReceipt.prune()
     clear_abandoned_imports()
     Job.objects.filter(finished__lt=timezone.now() - KEEP_JOBS).delete()

@@ -1,0 +1,1 @@
+"""The REST API. Everything but `admin` needs the `api` extra."""
