@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -15,6 +16,8 @@ from .models import Entry
 
 Outcome = Entry.Outcome
 MAX_CANDIDATES = 8
+MIN_SHARED_LETTERS = 6
+MIN_LIKENESS = 0.8
 #: IMDb's words for a film, in the languages of its site. Any other type may be a series.
 FILM_KIND = re.compile(
     r"movie|film|pelicula|short|video$|kurzfilm|metrage|metraggio|cortometraje|curta"
@@ -41,6 +44,7 @@ class Catalogue:
     def __init__(self) -> None:
         self._by_imdb_id: dict[str, Film] = {}
         self._by_title: defaultdict[str, list[Film]] = defaultdict(list)
+        self._titles_of_year: defaultdict[int | None, set[str]] = defaultdict(set)
         movies = Movie.objects.order_by("-available", "-popularity", "id")
         for film in map(Film._make, movies.values_list(*Film._fields)):
             if film.imdb_id and self._by_imdb_id.setdefault(film.imdb_id, film) is not film:
@@ -48,6 +52,7 @@ class Catalogue:
             title = natural_title(film.title)
             for key in set(map(_key, [title, short_title(title), *OTHER_TITLE.findall(title)])):
                 self._by_title[key].append(film)
+                self._titles_of_year[film.year].add(key)
 
     def match_all(self, entries: Iterable[Entry]) -> dict[int, Match]:
         """By entry id."""
@@ -67,13 +72,7 @@ class Catalogue:
         if entry.kind and not FILM_KIND.search(" ".join(words(entry.kind))):
             return Match(Outcome.SKIPPED, note=_("IMDb lists it as: %s") % entry.kind)
         titles = [title for title in (entry.title, entry.original_title) if title]
-        named = {
-            film: None
-            for title in titles
-            for film in self._by_title.get(_key(title), ())
-            # Two different IMDb ids are two different films.
-            if not (entry.imdb_id and film.imdb_id)
-        }
+        named = self._named(entry, map(_key, titles))
         same_year = [film for film in named if entry.year and film.year == entry.year]
         if len(same_year) > 1:
             spelled = [words(title) for title in titles]
@@ -91,9 +90,27 @@ class Catalogue:
         if len(possible) == 1 and entry.year and possible[0].year:
             note = _("Your file dates it %(year)s. Check that it is the same film.")
             return Match(Outcome.MATCHED, (possible[0],), note % {"year": entry.year})
-        if possible:
+        if possible := possible or self._resembling(entry):
             return Match(Outcome.AMBIGUOUS, tuple(possible[:MAX_CANDIDATES]))
         return Match(Outcome.NOT_FOUND)
+
+    def _named(self, entry: Entry, keys: Iterable[str]) -> list[Film]:
+        films = dict.fromkeys(film for key in keys for film in self._by_title.get(key, ()))
+        # Two different IMDb ids are two different films.
+        return [film for film in films if not (entry.imdb_id and film.imdb_id)]
+
+    def _resembling(self, entry: Entry) -> list[Film]:
+        """Films of the same year whose title is spelled a little otherwise, or has a subtitle."""
+        if not entry.year:
+            return []
+        key, others = _key(entry.title), sorted(self._titles_of_year[entry.year])
+        within = [
+            other
+            for other in others
+            if min(len(key), len(other)) >= MIN_SHARED_LETTERS and (key in other or other in key)
+        ]
+        close = get_close_matches(key, others, cutoff=MIN_LIKENESS)
+        return [film for film in self._named(entry, close + within) if film.year == entry.year]
 
 
 def _key(title: str) -> str:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 
+from ..texts import is_storable
 from .errors import FileError, quoted
 from .layouts import Layout
 from .sources import Source
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 50
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class _Absent(str):
@@ -153,6 +153,6 @@ def _cell(key: str, value: object) -> str:
         value = "|".join(value)
     if not isinstance(value, str):
         raise ValueError(f"{quoted(key)} must be text or a number")
-    if UNSTORABLE.search(value):
+    if not is_storable(value):
         raise ValueError(f"{quoted(key)} has a NUL or half a character, which text cannot hold")
     return value

@@ -33,6 +33,6 @@ def test_a_shopper_uploads_a_history_and_settles_an_ambiguous_film(
     page.get_by_role("link", name="Not found").click()
     expect(page.get_by_text("Stalker (1979)")).to_be_visible()
     page.get_by_role("link", name="Ambiguous").click()
-    page.get_by_role("button", name="Dune (2021)").click()
+    page.locator("form li", has_text="Dune (2021)").get_by_role("button").click()
     expect(page.get_by_text("4 of 6 titles added")).to_be_visible()
     assert dict(owner.ratings.values_list("movie__code", "stars")) == {"heat": 4.5, "dune-2021": 3}

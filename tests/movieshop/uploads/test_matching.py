@@ -35,6 +35,12 @@ def test_a_title_without_a_year_is_not_guessed(upload, owner, title, codes):
     assert not owner.ratings.exists()
 
 
+@pytest.mark.parametrize("title", ["The Matrics", "The Matrix: Special Edition"])
+def test_a_similar_title_of_the_same_year_is_offered_but_not_taken(upload, title):
+    (entry,) = upload(f"{RATINGS}2022-01-02,{title},1999,u,4\n")
+    assert (entry.outcome, entry.candidates.get().code) == ("ambiguous", "matrix")
+
+
 def test_a_remake_is_not_the_original(upload):
     assert upload(f"{RATINGS}2022-01-02,Heat,1986,u,4\n")[0].outcome == "not-found"
 
