@@ -22,7 +22,7 @@ from recommender.engine.top import top_by_factors, top_by_table
 NEIGHBOURS, FACTORS, ITERATIONS, LIST_LENGTH = 100, 64, 15, 10
 # Some peers sum in float32.
 TOLERANCE = 1e-4
-# How far ALS recall moves with the seed alone, relative to its size.
+# Recall moves with the seed, so ours counts as equal down to this share below the peer's.
 RECALL_NOISE = 0.01
 RATED = ("movielens-small", "movielens-1m")
 ALL = (*RATED, "gowalla")

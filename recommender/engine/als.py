@@ -42,6 +42,7 @@ ROW_COST = 20
 ROTATED_AT_ONCE = 4096
 # Added to a diagonal, relative to it, so that rounding cannot make the matrix indefinite.
 JITTER = 1e-5
+START = 0.1
 ALPHA_PER_SPARSITY = 0.4
 REGULARIZATION_PER_NORM = 0.8
 
@@ -201,7 +202,10 @@ def _alternate(
     users, items = _Side(user_items, width), _Side(user_items.T.tocsr(), width)
     # The padding starts at zero, and no step can move it.
     noise = np.random.default_rng(config.seed).random((len(items.factors), count), np.float32)
-    items.factors[:, :count] = (noise - 0.5) * (items.lengths > 0)[:, None]
+    # The start is small beside the regularization. From a large one, many iterations go on
+    # evening out the sizes of the two sides.
+    size = START * math.sqrt(regularization / max(np.count_nonzero(items.lengths), 1))
+    items.factors[:, :count] = (noise - 0.5) * (size * (items.lengths > 0))[:, None]
     with blas_threads(1):
         items.gram = (items.factors.T @ items.factors).astype(np.float64)
         for _ in range(config.iterations):
