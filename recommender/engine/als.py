@@ -204,7 +204,7 @@ def _alternate(
     noise = np.random.default_rng(config.seed).random((len(items.factors), count), np.float32)
     # The start is small beside the regularization. From a large one, many iterations go on
     # evening out the sizes of the two sides.
-    size = START * math.sqrt(regularization / max(np.count_nonzero(items.lengths), 1))
+    size = START * math.sqrt(regularization / (np.count_nonzero(items.lengths) or 1))
     items.factors[:, :count] = (noise - 0.5) * (size * (items.lengths > 0))[:, None]
     with blas_threads(1):
         items.gram = (items.factors.T @ items.factors).astype(np.float64)
