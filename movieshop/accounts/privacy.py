@@ -4,6 +4,7 @@ from datetime import datetime
 from math import ceil
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -13,8 +14,7 @@ from movieshop.checkout.models import CartItem
 from movieshop.checkout.privacy import export_orders
 from movieshop.reviews import guests
 from movieshop.uploads.models import Entry
-from recommender.conf import config
-from recommender.shortcuts import erase, export_history, record
+from recommender.shortcuts import erase, export_attribution, export_history, record
 
 from .consent import OPTED_OUT_SESSION_KEY
 from .models import OptOut
@@ -22,7 +22,7 @@ from .models import OptOut
 
 def erasure_days() -> int:
     """The longest that an erased history can stay in stored builds."""
-    return ceil(config().keep_builds_days) + 1
+    return ceil(settings.RECOMMENDER["KEEP_BUILDS_DAYS"]) + 1
 
 
 @transaction.atomic
@@ -33,7 +33,7 @@ def set_personalisation(*, user: User, on: bool) -> None:
     else:
         changed = OptOut.objects.get_or_create(user=user)[1]
         erase(user)
-    user.refresh_from_db()  # The consent hook reads the opt-out through this instance.
+    user.opted_out = not on  # type: ignore[attr-defined]  # What the consent hook remembers.
     if on and changed:
         _replay(user)
 
@@ -86,8 +86,13 @@ def export_account(*, user: User) -> dict[str, Any]:
         "uploaded": list(
             Entry.objects.filter(upload__user=user).values("title", "year", "acts", "outcome")
         ),
-        "events": export_history(user),
+        **export_record(who=user),
     }
+
+
+def export_record(*, who: User | HttpRequest) -> dict[str, Any]:
+    """What the recommender holds, which for a guest is all there is."""
+    return {"events": export_history(who), "recommendations": export_attribution(who)}
 
 
 def _rows(rows: QuerySet[Any], *fields: str, movie: str = "movie") -> list[dict[str, Any]]:

@@ -58,6 +58,13 @@ class MovieAdmin(admin.ModelAdmin):
         super().save_related(request, form, formsets, change)
         refresh_ids([form.instance.pk])
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Deleting a film would take it from the libraries of those who paid for it."""
+        deleted, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        reason = _("%s is in shoppers' libraries. Withdraw it from sale instead.")
+        owned = [reason % movie for movie in objs if movie.licences.exists()]
+        return deleted, counts, permissions, [*protected, *owned]
+
     def get_urls(self) -> list[URLPattern]:
         upload = self.admin_site.admin_view(self.upload)
         return [path("upload/", upload, name="catalog_movie_upload"), *super().get_urls()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.conf import settings
@@ -81,6 +82,7 @@ class Movie(models.Model):
     poster = models.ImageField(
         _("poster"),
         upload_to="posters",
+        db_index=True,
         blank=True,
         validators=[FileExtensionValidator(["jpg", "jpeg", "png", "webp"]), validate_poster_size],
         help_text=_("Shown in place of the linked poster. With neither, the shop draws one."),
@@ -140,9 +142,9 @@ class Movie(models.Model):
     @property
     def poster_source(self) -> str:
         """The address of the uploaded or linked poster, if there is one."""
-        return (
-            reverse("catalog:poster", args=[self.poster.name]) if self.poster else self.poster_url
-        )
+        if not self.poster:
+            return self.poster_url
+        return reverse("catalog:poster", args=[PurePosixPath(str(self.poster)).name])
 
 
 def on_sale() -> models.QuerySet[Movie]:

@@ -1,9 +1,20 @@
-"""Answers that suit both a plain form and htmx."""
+"""What the views share: finding the film, and answers that suit both plain forms and htmx."""
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
+
+from .models import Movie
+from .visibility import may_see
+
+
+def visible_movie(request: HttpRequest, code: str) -> Movie:
+    movie = get_object_or_404(Movie, code=code)
+    if not may_see(request, movie):
+        raise Http404
+    return movie
 
 
 def wants_fragment(request: HttpRequest) -> bool:

@@ -1,6 +1,7 @@
 """Titles as catalogues file them, and as people say and type them."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -27,6 +28,7 @@ def natural_title(title: str) -> str:
     return _FILED.sub(turn, title)
 
 
+@lru_cache(maxsize=4096)  # A card names its film about ten times.
 def short_title(title: str) -> str:
     """The natural title without the other names that follow it in brackets."""
     return natural_title(title).partition(" (")[0] if title.endswith(")") else natural_title(title)

@@ -13,5 +13,5 @@ urlpatterns = [
     path("genres/<text:name>/", browse.genre, name="genre"),
     path("people/<text:name>/", browse.person, name="person"),
     path("tags/<text:text>/", browse.tag, name="tag"),
-    path("media/<path:name>", movie.poster, name="poster"),
+    path("media/posters/<text:name>", movie.poster, name="poster"),
 ]

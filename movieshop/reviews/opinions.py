@@ -18,19 +18,25 @@ class Opinions:
     @cached_property
     def stars(self) -> dict[int, float]:
         user = self.request.user
-        return dict(user.ratings.values_list("movie", "stars")) if user.is_authenticated else {}
+        return (
+            dict(user.ratings.order_by().values_list("movie", "stars"))
+            if user.is_authenticated
+            else {}
+        )
 
     @cached_property
     def votes(self) -> dict[int, int]:
         user = self.request.user
         if user.is_authenticated:
-            return dict(user.votes.values_list("movie", "value"))
+            return dict(user.votes.order_by().values_list("movie", "value"))
         return guests.votes(self.request)
 
     @cached_property
     def bookmarks(self) -> set[int]:
         user = self.request.user
-        return set(user.bookmarks.values_list("movie", flat=True) if user.is_authenticated else ())
+        if not user.is_authenticated:
+            return set()
+        return set(user.bookmarks.order_by().values_list("movie", flat=True))
 
     def any(self) -> bool:
         return bool(self.stars or self.votes or self.bookmarks)

@@ -28,6 +28,8 @@ RECOMMENDER = {
     "AVAILABLE": "movieshop.catalog.models.on_sale",
     "CREATE_ITEMS": "movieshop.catalog.models.create_placeholders",
     "CONSENT": "movieshop.accounts.consent.may_personalise",
+    # The privacy page promises erasure from stored builds within one day more than this.
+    "KEEP_BUILDS_DAYS": 7,
     "STORAGE": "recommender",
     "THREADS": env.int("REBUILD_THREADS", None),
     "WORKERS": env.int("REBUILD_WORKERS", 1),

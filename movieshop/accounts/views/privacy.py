@@ -7,8 +7,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from recommender.shortcuts import export_history
-
 from .. import privacy
 from ..consent import OPTED_OUT_SESSION_KEY, has_opted_out, is_personalised, sends_privacy_signal
 
@@ -42,7 +40,7 @@ def export(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         data = privacy.export_account(user=request.user)
     else:
-        data = {"events": export_history(request)}
+        data = privacy.export_record(who=request)
     return JsonResponse(
         data,
         json_dumps_params={"indent": 2, "ensure_ascii": False},

@@ -52,6 +52,8 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def mute(request: HttpRequest, code: str) -> HttpResponse:
     movie = get_object_or_404(Movie, code=code)
+    if not shortcuts.history(request).filter(item__key=code).exists():
+        raise Http404
     muted = "undo" not in request.POST
     shortcuts.mute(request, movie, muted)
     if muted:

@@ -1,25 +1,23 @@
 from django.core.files.storage import default_storage
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from movieshop.checkout.library import owned_movies
 from movieshop.reviews.reading import comments_on, ratings_of, tags_on
 from recommender.shortcuts import predict_rating
 
 from ..indexing import credited_names
 from ..models import Movie
+from ..responses import visible_movie
 
 COMMENTS_PER_PAGE = 10
 
 
 @require_safe
 def movie(request: HttpRequest, code: str) -> HttpResponse:
-    film = get_object_or_404(Movie, code=code)
-    if not (film.available or request.user.is_staff or _has_ties(request, film)):
-        raise Http404
+    film = visible_movie(request, code)
     comments = Paginator(comments_on(film, reader=request.user), COMMENTS_PER_PAGE)
     context = {
         "movie": film,
@@ -35,21 +33,11 @@ def movie(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "catalog/movie.html", context)
 
 
-def _has_ties(request: HttpRequest, film: Movie) -> bool:
-    """A withdrawn film's page stays open to those who own it or have something there to undo."""
-    user = request.user
-    if not user.is_authenticated:
-        return False
-    theirs = (film.ratings, film.votes, film.bookmarks, film.tags, film.comments)
-    return owned_movies(user).filter(pk=film.pk).exists() or any(
-        rows.filter(user=user).exists() for rows in theirs
-    )
-
-
 @require_safe
 @cache_control(public=True, max_age=24 * 3600)
 def poster(request: HttpRequest, name: str) -> FileResponse:
     """Uploaded posters. The same storage holds private uploads, so only a film's is served."""
+    name = f"posters/{name}"
     if not (Movie.objects.filter(poster=name).exists() and default_storage.exists(name)):
         raise Http404
     return FileResponse(default_storage.open(name))

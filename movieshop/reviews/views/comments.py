@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movieshop.catalog.models import Movie
-from movieshop.catalog.responses import ask_to_sign_in, go_back
+from movieshop.catalog.responses import ask_to_sign_in, go_back, visible_movie
 from recommender.shortcuts import InvalidInput
 
 from .. import actions
@@ -16,7 +16,7 @@ from ..models import Comment
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def add(request: HttpRequest, code: str) -> HttpResponse:
-    return _write(request, get_object_or_404(Movie, code=code), None)
+    return _write(request, visible_movie(request, code), None)
 
 
 @login_required

@@ -4,12 +4,12 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from movieshop.catalog.models import Movie
-from movieshop.catalog.responses import ask_to_sign_in, go_back, wants_fragment
+from movieshop.catalog.responses import ask_to_sign_in, go_back, visible_movie, wants_fragment
 from recommender.shortcuts import InvalidInput, predict_rating
 
 from .. import actions
@@ -26,7 +26,7 @@ class OpinionForm(forms.Form):
 
 @require_POST
 def opinion(request: HttpRequest, code: str) -> HttpResponse:
-    movie = get_object_or_404(Movie, code=code)
+    movie = visible_movie(request, code)
     form = OpinionForm(request.POST)
     if not form.is_valid():
         raise BadRequest(form.errors.as_text())
@@ -68,7 +68,7 @@ def _apply(
 @require_POST
 def share(request: HttpRequest, code: str) -> HttpResponse:
     """The page's script shares or copies the link first. Without it, the link is shown."""
-    movie = get_object_or_404(Movie, code=code)
+    movie = visible_movie(request, code)
     actions.share(who=request, movie=movie)
     if wants_fragment(request):
         return HttpResponse(status=204)

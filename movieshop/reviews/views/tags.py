@@ -1,10 +1,9 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from movieshop.catalog.models import Movie
-from movieshop.catalog.responses import ask_to_sign_in, wants_fragment
+from movieshop.catalog.responses import ask_to_sign_in, visible_movie, wants_fragment
 from recommender.shortcuts import InvalidInput
 
 from .. import actions
@@ -14,7 +13,7 @@ from ..reading import tags_on
 @require_POST
 def tags(request: HttpRequest, code: str) -> HttpResponse:
     """Adds the tag in `text`, or takes back the one in `remove`."""
-    movie = get_object_or_404(Movie, code=code)
+    movie = visible_movie(request, code)
     if not request.user.is_authenticated:
         return ask_to_sign_in(request, movie.get_absolute_url())
     text, problem = request.POST.get("text", ""), ""

@@ -34,7 +34,8 @@ def test_a_newcomer_signs_up_rates_and_buys_a_recommendation(any_page, live_serv
 
     first.locator(".card-link").click()
     button(page, "Add to cart").click()
-    page.get_by_role("link", name="In your cart").click()
+    expect(page.locator("#cart-link")).to_contain_text("1")
+    page.locator("#cart-link").click()
     button(page, "Check out").click()
     button(page, re.compile(r"^Pay ")).click()
     page.get_by_role("link", name="Movieshop").click()

@@ -65,3 +65,10 @@ def test_uploading_takes_more_than_the_right_to_view(signed_in, owner):
     owner.save()
     owner.user_permissions.add(Permission.objects.get(codename="view_movie"))
     assert upload(signed_in, "item,title\na,Alien\n").status_code == 403
+
+
+def test_a_film_that_someone_owns_cannot_be_deleted(manager, owner, films, buy):
+    buy(owner, films.heat)
+    for movie in (films.heat, films.up):
+        manager.post(f"{MOVIES}{movie.pk}/delete/", {"post": "yes"})
+    assert [movie.code for movie in Movie.objects.filter(code__in=["heat", "up"])] == ["heat"]

@@ -1,6 +1,7 @@
 from movieshop.accounts.privacy import set_personalisation
 from movieshop.reviews import actions
-from recommender.models import Batch, Profile
+from recommender.models import Batch, Item, Profile
+from recommender.models.steering import Rule
 from tests.movieshop.pages import GPC, shelves
 
 
@@ -64,3 +65,11 @@ def test_a_simulated_audience_is_called_simulated(client, films):
     assert "is simulated" not in client.get("/").text
     Batch.objects.create(source="demo", complete=True, simulated=True)
     assert "is simulated" in client.get("/movies/toy/").text
+
+
+def test_a_pinned_film_is_labelled_as_featured(client, shop):
+    assert "Featured" not in client.get("/").text
+    Rule.objects.create(action=Rule.Action.PIN, item=Item.objects.get(key="up"))
+    response = client.get("/")
+    assert shelves(response)["for_you"][0] == "up"
+    assert response.text.count('card-flag">Featured') == 1

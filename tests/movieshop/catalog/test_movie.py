@@ -54,3 +54,13 @@ def test_a_withdrawn_film_is_open_only_to_those_with_ties_to_it(
 def test_the_delivery_link_is_not_shown_to_others(signed_in, make_movie):
     make_movie("heat", delivery_url="https://films.example/secret")
     assert "secret" not in signed_in.get("/movies/heat/").text
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/movies/x/opinion/", "/movies/x/tags/", "/movies/x/comments/", "/taste/movies/x/mute/"],
+)
+def test_acting_on_an_unreleased_film_does_not_open_it(signed_in, make_movie, address):
+    make_movie("x", available=False)
+    assert signed_in.post(address, {"stars": 5, "text": "early"}).status_code == 404
+    assert signed_in.get("/movies/x/").status_code == 404
