@@ -63,7 +63,8 @@ def count_queries(client):
         assert client.get(address).status_code == 200  # Also warms what a process keeps.
         with CaptureQueriesContext(connection) as queries:
             client.get(address)
-        counts[address] = len(queries)
+        # Savepoints come only from the transaction that wraps a test.
+        counts[address] = sum("SAVEPOINT" not in query["sql"] for query in queries)
     return counts
 
 
