@@ -10,10 +10,28 @@ from scipy.sparse import csr_array
 
 from . import als
 from .model import Model
-from .ranking import NOTHING, Ask, History, Ranking, Reason, Source, Why, ranked, strongest
+from .ranking import NOTHING, Ask, Explain, History, Ranking, Reason, Source, Why, ranked, strongest
 from .rows import entries, sum_rows
 
 Algorithm = Callable[[Model, History, Ask, np.ndarray], Ranking]
+
+
+def by_blend(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
+    """A softmax of the learnt ranker's scores. It goes by features if all likes are new items."""
+    blend, kinds, buying = model.blend, model.recipe.scheme.kinds, ask.buying
+    found = blend and blend.candidates(history, kinds, blocked, buying=buying, count=ask.depth)
+    if blend is None or found is None or not len(found.items):
+        return by_content(model, history, ask, blocked)
+    penalties = blend.penalties(history, found.items, buying=buying)
+    odds = sum(penalties.values(), blend.ranker(buying=buying).score(found.features))
+    order = np.lexsort((found.items, -odds))[: ask.depth]
+    chances = np.exp(np.maximum(odds - odds[order[0]], -60))
+
+    def explain(shown: np.ndarray) -> list[Reason]:
+        places = (shown[:, None] == found.items).argmax(axis=1)
+        return blend.explain(found, places, penalties, buying=buying)
+
+    return Ranking(found.items[order], chances[order] / chances.sum(), Source.PERSONAL, explain)
 
 
 def by_items(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
@@ -25,7 +43,8 @@ def by_items(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> R
 
 def by_ease(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
     """Σ p(h) B(h, j)."""
-    return NOTHING if model.ease is None else _through(model.ease, model, history, ask, blocked)
+    # B is the first of the blend's stacked tables, so its rows are simply the items.
+    return _through(model.blend.tables, model, history, ask, blocked) if model.blend else NOTHING
 
 
 def _through(
@@ -42,7 +61,7 @@ def _through(
         raised = entries(table, items[liked], shown) * liking[liked, None]
         return [Reason(Why.OWN_ITEMS, causes) for causes in strongest(items[liked], raised)]
 
-    return ranked(scores, blocked, ask.depth, Source.PERSONAL, explain)
+    return _personal(scores, history, ask, blocked, explain)
 
 
 def by_users(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
@@ -53,7 +72,7 @@ def by_users(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> R
         return NOTHING
     people, similarity = table.nearest_to(history, model.recipe.scheme)
     scores = sum_rows(table.user_items, people, np.maximum(similarity, 0), model.items)
-    return ranked(scores, blocked, ask.depth, Source.PERSONAL, Why.PEOPLE)
+    return _personal(scores, history, ask, blocked, Why.PEOPLE)
 
 
 def by_factors(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
@@ -68,13 +87,13 @@ def by_factors(model: Model, history: History, ask: Ask, blocked: np.ndarray) ->
         raised = als.contributions(fitted, folded, shown).T
         return [Reason(Why.OWN_ITEMS, causes) for causes in strongest(items, raised)]
 
-    return ranked(fitted.item_factors @ folded.vector, blocked, ask.depth, Source.PERSONAL, explain)
+    return _personal(fitted.item_factors @ folded.vector, history, ask, blocked, explain)
 
 
 def by_content(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
     """Σ p(h) cosine(features of h, features of j)."""
     scores, explain = model.content.match(*history.latest(model.size))
-    return ranked(scores, blocked, ask.depth, Source.PERSONAL, explain)
+    return _personal(scores, history, ask, blocked, explain)
 
 
 def by_popularity(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
@@ -82,8 +101,17 @@ def by_popularity(model: Model, history: History, ask: Ask, blocked: np.ndarray)
     return ranked(model.popularity.popular, blocked, ask.depth, Source.TRENDING, Why.TRENDING)
 
 
+def _personal(
+    scores: np.ndarray, history: History, ask: Ask, blocked: np.ndarray, explain: Explain | Why
+) -> Ranking:
+    if not ask.buying:
+        # What the shopper has looked at would lead by matching itself, and is no discovery.
+        scores[history.browsed[history.browsed < len(scores)]] *= 1e-3
+    return ranked(scores, blocked, ask.depth, Source.PERSONAL, explain)
+
+
 ALGORITHMS: dict[str, Algorithm] = {
-    "blend": by_items,
+    "blend": by_blend,
     "item": by_items,
     "user": by_users,
     "als": by_factors,

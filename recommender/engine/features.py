@@ -24,6 +24,9 @@ class Features:
     label: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     #: Items x features, 1 where the item has the feature.
     has: csr_array = field(default_factory=lambda: csr_array((0, 0), dtype=np.float32))
+    #: Each item's value of the first label that is a number, such as its year; else NaN.
+    number: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
+    number_label: str | None = None
 
     def name(self, feature: int) -> tuple[str, str]:
         return self.labels[self.label[feature]], self.values[feature]
@@ -34,17 +37,25 @@ class Features:
         index = {
             name: n for n, name in enumerate(zip(self.label.tolist(), self.values, strict=True))
         }
-        rows, columns = [], []
+        rows, columns, number_label = [], [], self.number_label
+        number = np.full(items, np.nan, np.float32)
+        number[: len(self.number)] = self.number
         for item, label, value in facts:
+            amount = _amount(value)
+            if amount is not None and label == (number_label := number_label or label):
+                number[item] = amount
             group = labels.setdefault(label, len(labels))
+            # Hardly two items share a number or a date, so those are grouped.
+            worded = str(value) if amount is None else _band(amount)
             rows.append(item)
-            columns.append(index.setdefault((group, _worded(value)), len(index)))
+            columns.append(index.setdefault((group, worded), len(index)))
         old = self.has.tocoo()
         pairs = np.concatenate([[old.row, old.col], [rows, columns]], axis=1).astype(np.int32)
         has = coo_array((np.ones(pairs.shape[1], np.float32), pairs), (items, len(index))).tocsr()
         has.data[:] = 1
         label_of = np.array([group for group, _ in index], np.int32)
-        return Features(tuple(labels), tuple(value for _, value in index), label_of, has)
+        values = tuple(value for _, value in index)
+        return Features(tuple(labels), values, label_of, has, number, number_label)
 
 
 def words_of(item: int, text: str) -> Iterator[Fact]:
@@ -57,13 +68,12 @@ def tag_name(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _worded(value: object) -> str:
-    """Hardly two items share a number or a date, so those are grouped."""
+def _amount(value: object) -> float | None:
     if isinstance(value, date):
-        return _band(float(value.year))
+        return float(value.year)
     if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
-        return _band(float(value))
-    return str(value)
+        return float(value)
+    return None
 
 
 def _band(number: float) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .denoising import group_rows
+from .grouping import group_rows
 from .events import Events, Kind, Scheme
 from .model import Log
 from .preferences import Preferences

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from .als import AlsModel
+from .blend import Blend
+from .clock import days_ago
 from .content import Content
 from .events import Events, Kind, Scheme
 from .features import Fact, Features
@@ -54,17 +54,23 @@ class Model:
     item_tables: dict[str, ItemTable] = field(default_factory=dict)
     user_tables: dict[str, UserTable] = field(default_factory=dict)
     als: AlsModel | None = None
-    ease: csr_array | None = None
     ratings: Ratings | None = None
-    blend: Any = None
+    blend: Blend | None = None
     #: Named clusters of items that the same people like; the busiest first, in both senses.
     groups: dict[str, np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def blank(cls, recipe: Recipe) -> "Model":
         scales = np.where(recipe.scheme.kinds == Kind.RATING, recipe.scheme.rating_reach, 1.0)
-        nothing = Popularity(*np.zeros((6, 0), np.float32))
+        nothing = Popularity(*np.zeros((7, 0), np.float32))
         return cls(recipe=recipe, scales=scales, popularity=nothing, content=Content.of(Features()))
+
+    @classmethod
+    def bare(cls, cells: Preferences, content: Content, recipe: Recipe) -> "Model":
+        """With only what takes no fitting: popularity and features."""
+        neutral = recipe.scheme.neutral_rating
+        popularity = Popularity.of(cells, days_ago(cells.time), neutral_rating=neutral)
+        return cls(recipe=recipe, scales=cells.scales, popularity=popularity, content=content)
 
     @property
     def items(self) -> int:

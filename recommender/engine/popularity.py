@@ -16,6 +16,7 @@ TOP_RATED_VOTES = 3
 class Popularity:
     """One entry an item. Scores of 0 mean that the item does not qualify."""
 
+    likes: np.ndarray
     popular: np.ndarray
     trending: np.ndarray
     top_rated: np.ndarray
@@ -49,6 +50,7 @@ class Popularity:
             age, cells.item[counted], np.where(np.isnan(cells.time), np.inf, ago)[counted]
         )
         return cls(
+            likes=np.bincount(cells.item[liking > 0], minlength=cells.items).astype(np.int32),
             popular=popular.astype(np.float32),
             trending=trending.astype(np.float32),
             top_rated=_damped_means(count, total, neutral_rating),

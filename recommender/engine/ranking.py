@@ -60,6 +60,15 @@ class History:
         """The places in `cells` of their latest likes and dislikes."""
         return np.flatnonzero(self.cells.value)[-LATEST_ITEMS:]
 
+    @property
+    def browsed(self) -> np.ndarray:
+        """The items that they showed interest in, but did not rate or buy."""
+        return self.cells.item[(self.cells.state == 0) & (self.cells.value > 0)]
+
+    def likes(self, items: int) -> np.ndarray:
+        """The places of their latest likes among the first `items`."""
+        return np.flatnonzero((self.cells.value > 0) & (self.cells.item < items))[-LATEST_ITEMS:]
+
     def latest(self, items: int) -> tuple[np.ndarray, np.ndarray]:
         """Those items and preferences, for a model that knows only the first `items`."""
         places = self.counted[self.cells.item[self.counted] < items]
@@ -82,6 +91,10 @@ class Ask:
     blocked: np.ndarray | None = None
     #: Each item's rank is divided by this: above 1 boosts, and 0 buries.
     lift: np.ndarray | None = None
+
+    @property
+    def buying(self) -> bool:
+        return self.shelf == "likely_to_buy"
 
     @property
     def depth(self) -> int:

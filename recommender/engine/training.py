@@ -6,45 +6,88 @@ from typing import Any
 
 import numpy as np
 
-from .als import AlsConfig, fit_als
-from .clock import days_ago
+from .blend import Blend
 from .content import Content
 from .denoising import RULES
-from .ease import EaseConfig, fit_ease
-from .model import Log, Model, Recipe
-from .popularity import Popularity
 from .groups import name_groups
-from .prediction import Ratings
+from .model import Log, Model, Recipe
+from .parts import Material, parts
 from .preferences import preferences
-from .tables import ItemTable, UserTable
+
+Progress = Callable[[float, str], None]
+#: Runs all of `parts(material.recipe)`, somewhere, and returns their results by name.
+Runner = Callable[[Material, Progress], dict[str, Any]]
+
+STEPS = {
+    "rankers": "Fitting and scoring the blend",
+    "signals": "Computing the blend's signals",
+    "ratings": "Fitting the rating predictor",
+    "factors": "Factorising preferences",
+    "table": "Computing similarity tables",
+}
+
+
+def no_progress(done: float, message: str) -> None:
+    pass
+
+
+def run_here(material: Material, progress: Progress) -> dict[str, Any]:
+    todo, results = parts(material.recipe), {}
+    for done, (name, part) in enumerate(todo.items()):
+        progress(done / len(todo), STEPS[name.partition(":")[0]])
+        results[name] = part(material)
+    return results
 
 
 def train(
-    log: Log, recipe: Recipe, *, previous: Model | None, progress: Callable[[float, str], None]
+    log: Log,
+    recipe: Recipe,
+    *,
+    previous: Model | None = None,
+    progress: Progress = no_progress,
+    run: Runner = run_here,
+    score: bool = True,
 ) -> tuple[Model, dict[str, Any], dict[str, Any]]:
-    scheme = recipe.scheme
-    cells = preferences(log.events, scheme, users=log.users, items=log.items)
-    matrix, specs = cells.matrix(cells.value), recipe.tables.items()
-    model = Model(
-        recipe=recipe,
-        scales=cells.scales,
-        popularity=Popularity.of(cells, days_ago(cells.time), neutral_rating=scheme.neutral_rating),
-        content=Content.of(log.features.adding(log.tags, items=log.items)),
-        item_tables={n: ItemTable.of(s, cells, scheme) for n, s in specs if s.axis == "item"},
-        user_tables={n: UserTable.of(s, cells, scheme) for n, s in specs if s.axis == "user"},
-        als=fit_als(matrix, AlsConfig(iterations=8)) if matrix.nnz else None,
-        ease=fit_ease(matrix, EaseConfig(max_items=2000)) if matrix.nnz else None,
+    """The model, a report on what went into it, and its held-out scores."""
+    cells = preferences(log.events, recipe.scheme, users=log.users, items=log.items)
+    content = Content.of(log.features.adding(log.tags, items=log.items) if log.tags else log.features)
+    old = previous.blend.rankers if previous and previous.blend else None
+    results = run(Material(replace(log, tags=()), recipe, cells, content, old, score), progress)
+
+    def tables(axis: str) -> dict[str, Any]:
+        return {n: results[f"table:{n}"] for n, spec in recipe.tables.items() if spec.axis == axis}
+
+    (rankers, scores), signals, als = results["rankers"], results["signals"], results["factors"]
+    bare = Model.bare(cells, content, recipe)
+    model = replace(
+        bare,
+        item_tables=tables("item"),
+        user_tables=tables("user"),
+        als=als,
+        ratings=results["ratings"],
+        blend=signals and Blend(signals, rankers),
+        groups=name_groups(als.item_factors, bare.popularity.likes, content.features) if als else {},
     )
-    model = replace(model, ratings=Ratings.of(cells))
-    if model.als:
-        likes = np.bincount(cells.item[cells.value > 0], minlength=log.items)
-        model = replace(model, groups=name_groups(model.als.item_factors, likes, model.content.features))
     report = {
         "events": log.events.size,
         "shoppers": log.users,
         "items": log.items,
-        "preferences": matrix.nnz,
+        "preferences": int(np.count_nonzero(cells.value)),
         "dropped": dict(zip(RULES, cells.dropped.tolist(), strict=True)),
-        "broken": [],
+        "blend_cases": rankers.discover.cases,
+        "broken": _not_finite(model),
     }
-    return model, report, {}
+    return model, report, scores
+
+
+def _not_finite(model: Model) -> list[str]:
+    arrays = {name: [table.neighbours.data] for name, table in model.item_tables.items()}
+    if model.als:
+        arrays["factors"] = [model.als.item_factors]
+    if model.ratings:
+        arrays["ratings"] = [model.ratings.factors.means, model.ratings.factors.biases]
+    if blend := model.blend:
+        rankers = [blend.ranker(buying=buying) for buying in (False, True)]
+        weights = [each for ranker in rankers for each in (ranker.linear, ranker.hidden)]
+        arrays["blend"] = [blend.signals.data, blend.signals.traits, *weights]
+    return [name for name, group in arrays.items() if not all(np.isfinite(a).all() for a in group)]

@@ -1,0 +1,175 @@
+"""The default algorithm: candidates from several signals, ordered by a ranker learnt on the shop."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .candidates import FEATURES, LANES, context_of, describe, gather, weigh_lanes
+from .events import Kind
+from .ranker import Ranker
+from .ranking import History, Reason, Why, strongest
+from .rows import entries, sum_rows
+from .signals import SALES, TABLES, Signals
+
+CANDIDATES = 200
+#: For a purchase, the shopper's own interest in the item counts too, and how well it sells.
+OWN_KINDS = (Kind.VOTE, Kind.FLAG, Kind.TEXT, Kind.COUNT, Kind.SECONDS)
+OWN = ("met", "liking", "recency", *(kind.name.lower() for kind in OWN_KINDS))
+BUY_FEATURES = (*FEATURES, *(f"own {n}" for n in OWN), *(f"trait {n}" for n in SALES), "context open")
+#: How far, in log odds, the closest neighbour of a strong dislike falls.
+AVERSION = 2.0
+#: How far an item that the shopper has already met falls, in a list meant for discovery.
+FAMILIARITY = 2.0
+
+#: What each signal is called, by the first word of its features.
+SIGNAL_NAMES = {
+    "ease": "chosen by the same people (EASE)",
+    "cosine": "chosen by the same people (cosine)",
+    "sequence": "what people choose next",
+    "words": "words in common",
+    "features": "features in common",
+    "categories": "favourite categories",
+    "audience": "audience",
+    "nearness": "usual era and renown",
+    "own": "the shopper's own interest",
+    "trait": "popularity and ratings",
+    "context": "popularity and ratings",
+}
+_SIGNALS = tuple(dict.fromkeys(SIGNAL_NAMES.values()))
+_SIGNAL_OF = np.array(
+    [[SIGNAL_NAMES[feature.split()[0]] == name for name in _SIGNALS] for feature in BUY_FEATURES],
+    np.float32,
+)
+_OWN, _POPULARITY = (_SIGNALS.index(SIGNAL_NAMES[word]) for word in ("own", "trait"))
+_SUMS = len(TABLES) * len(LANES)
+
+
+def default_weights(*, buying: bool) -> np.ndarray:
+    """For a shop with too little past to learn from, and where learning starts."""
+    by_table = {"ease": 0.5, "cosine": 0.6, "sequence": 0.2, "words": 0.1, "features": 0.15}
+    weights = {f"{table} {lane} relative": w for table, w in by_table.items() for lane in LANES}
+    weights |= {f"categories {lane}": 0.15 for lane in LANES}
+    weights |= {"trait popularity 16": 0.15, "trait popularity 256": 0.15, "trait liking": 1.0}
+    weights |= {"own met": 6.0, "own liking": 6.0, "own recency": 1.0}
+    return np.array([weights.get(name, 0) for name in (BUY_FEATURES if buying else FEATURES)])
+
+
+class Candidates(NamedTuple):
+    items: np.ndarray
+    features: np.ndarray
+    #: The liked items behind the features, their weight in each lane, and the sums they made.
+    liked: np.ndarray
+    lanes: np.ndarray
+    sums: np.ndarray
+
+
+@dataclass(frozen=True)
+class Rankers:
+    discover: Ranker
+    #: None unless it was learnt: the default is `discover` plus the shopper's own interest.
+    buy: Ranker | None = None
+    #: What they were fitted under, so that a rebuild can tell when they are stale.
+    weights: tuple[float, ...] = ()
+    events: int = 0
+    now: float | None = None
+
+    @cached_property
+    def for_buying(self) -> Ranker:
+        return self.buy or self.discover.widened(default_weights(buying=True)[len(FEATURES) :])
+
+
+@dataclass(frozen=True)
+class Blend:
+    signals: Signals
+    rankers: Rankers
+
+    @cached_property
+    def tables(self) -> csr_array:
+        signals, items = self.signals, len(self.signals.heat)
+        stacked = csr_array((len(TABLES) * items, items), dtype=np.float32)
+        # The constructor would copy arrays that are mapped from a file.
+        stacked.data, stacked.indices, stacked.indptr = signals.data, signals.indices, signals.indptr
+        return stacked
+
+    def rows(self, table: str, items: np.ndarray) -> np.ndarray:
+        return items + TABLES.index(table) * len(self.signals.heat)
+
+    def candidates(
+        self, history: History, kinds: np.ndarray, blocked: np.ndarray, *, buying: bool, count: int = 0
+    ) -> Candidates | None:
+        """None if the shopper likes nothing that the build knows."""
+        cells, signals = history.cells, self.signals
+        places = history.likes(len(signals.heat))
+        if not len(places):
+            return None
+        liked = cells.item[places]
+        lanes = weigh_lanes(cells.value[places], cells.time[places])
+        own = liked[~blocked[liked]] if buying else liked[:0]
+        items, sums, largest = gather(signals, liked, lanes, blocked, own, max(count, CANDIDATES))
+        context = context_of(signals, liked, lanes, cells.value, cells.time)
+        features = describe(signals, liked, lanes, context, items, sums, largest)
+        if buying:
+            # `gather` puts the forced items first, in order.
+            mine = places[~blocked[liked]]
+            interest = np.zeros((len(items), len(OWN)), np.float32)
+            interest[: len(own), 0], interest[: len(own), 1] = 1, cells.value[mine]
+            interest[: len(own), 2] = np.sqrt(lanes[:, 1] / lanes[:, 1].max())[~blocked[liked]]
+            interest[: len(own), 3:] = cells.parts[mine] @ (kinds[:, None] == np.array(OWN_KINDS))
+            open_ = np.full((len(items), 1), np.log1p(len(own)), np.float32)
+            features = np.hstack([features, interest, signals.sales[items], open_])
+        return Candidates(items, features, liked, lanes, sums)
+
+    def ranker(self, *, buying: bool) -> Ranker:
+        return self.rankers.for_buying if buying else self.rankers.discover
+
+    def penalties(self, history: History, items: np.ndarray, *, buying: bool) -> dict[str, np.ndarray]:
+        """What is taken off the ranker's scores. These are promises, so they are not learnt."""
+        size = len(self.signals.heat)
+        counted, liking = history.latest(size)
+        found = {}
+        if (disliked := liking < 0).any():
+            rows, unit = self.rows("cosine", counted[disliked]), self.signals.units[1]
+            near = sum_rows(self.tables, rows, liking[disliked], size)[items]
+            # Among many likes one dislike says less, and it is near to more of them.
+            found["near a dislike"] = near * np.float32(AVERSION * unit / len(liking) ** 0.5)
+        if not buying and len(browsed := history.browsed):
+            met = np.zeros(size, np.float32)
+            met[browsed[browsed < size]] = -FAMILIARITY
+            found["already seen"] = met[items]
+        return found
+
+    def explain(
+        self, found: Candidates, places: np.ndarray, penalties: dict[str, np.ndarray], *, buying: bool
+    ) -> list[Reason]:
+        """Splits each score, over that of a candidate no signal speaks for, among the signals,
+        and the tables' part of it among the liked items that fed them."""
+        baseline = found.features.mean(axis=0)
+        baseline[: 2 * _SUMS] = baseline[len(FEATURES) : len(FEATURES) + len(OWN)] = 0
+        added = self.ranker(buying=buying).contributions(found.features[places], baseline)
+        shares = added @ _SIGNAL_OF[: added.shape[1]]
+
+        # What one unit of each sum was worth to each item that is shown.
+        sums = found.sums[places]
+        worth = added[:, :_SUMS] + added[:, _SUMS : 2 * _SUMS]
+        worth = np.divide(worth, sums, out=np.zeros_like(worth), where=sums != 0)
+        rows = np.concatenate([self.rows(table, found.liked) for table in TABLES])
+        links = entries(self.tables, rows, found.items[places]).reshape(len(TABLES), len(found.liked), -1)
+        worth = worth.T.reshape(len(TABLES), len(LANES), -1)
+        raised = (np.maximum(links, 0) * (found.lanes @ worth)).sum(axis=0)
+
+        personal = added[:, : 2 * _SUMS].sum(axis=1).tolist()
+        extra = {name: values[places].tolist() for name, values in penalties.items()}
+        reasons = []
+        for n, (causes, row) in enumerate(zip(strongest(found.liked, raised), shares.tolist(), strict=True)):
+            named = {name: share for name, share in zip(_SIGNALS, row, strict=True) if share}
+            named |= {name: values[n] for name, values in extra.items() if values[n]}
+            if row[_OWN] > 0:
+                reasons.append(Reason(Why.OWN_INTEREST, shares=named))
+            elif causes and personal[n] > row[_POPULARITY] / 4 and personal[n] > 0:
+                reasons.append(Reason(Why.OWN_ITEMS, causes, shares=named))
+            else:
+                reasons.append(Reason(Why.POPULAR, shares=named))
+        return reasons

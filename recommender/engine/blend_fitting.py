@@ -1,0 +1,128 @@
+"""Teaching the blend on the shop's own past, and scoring it there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from .blend import CANDIDATES, Blend, Rankers, default_weights
+from .clock import DAY
+from .content import Content
+from .holdout import Case, Goal, Split, Splitter, history_of
+from .metrics import SHELF, discounts
+from .model import Log, Model, Recipe
+from .preferences import Preferences, preferences
+from .ranker import Examples, Ranker, fit_ranker
+from .shelves import left_out
+from .ranking import Ask
+from .signals import fit_signals
+from .trial import score_cases
+
+#: A small log is cut into several slices, since one holds too few shoppers to learn from.
+MOST_SLICES, EVENTS_FOR_SLICES, CASES = 4, 1_600_000, 7000
+#: With less than this to learn from, the default weights do better.
+FEWEST_CASES, FEWEST_SHOPPERS = 200, 20
+SCORED_CASES = 600
+#: A ranker is stale once the log has changed by this share, or has moved on by this many days.
+STALE_GROWTH, STALE_DAYS = 0.1, 7
+
+
+def blend_model(
+    cells: Preferences, content: Content, recipe: Recipe, rankers: Rankers | None = None
+) -> Model:
+    """A model that can serve the blend and popularity, and nothing else."""
+    model = Model.bare(cells, content, recipe)
+    signals = fit_signals(cells, content, recipe.scheme)
+    if signals is None:
+        return model
+    default = Rankers(Ranker.plain(default_weights(buying=False)))
+    return replace(model, blend=Blend(signals, rankers or default))
+
+
+def splits_of(splitter: Splitter, *, slices: int, cases: int) -> Iterator[Split]:
+    """By time if that gives enough cases, or else at random."""
+    by_time = splitter.by_time(slices=slices, cases=cases // slices)
+    first = next(by_time, None)
+    if first and first.train.size and len(first.cases[Goal.DISCOVER]) * slices >= FEWEST_CASES:
+        return chain([first], by_time)
+    return iter([splitter.at_random(cases=cases)])
+
+
+def fit_rankers(
+    log: Log, cells: Preferences, recipe: Recipe, previous: Rankers | None, *, score: bool = True
+) -> tuple[Rankers, dict[str, Any]]:
+    """The rankers, refitted if `previous` is stale, and held-out scores beside popularity's."""
+    splitter, content = Splitter(log, cells, recipe.scheme), Content.of(log.features)
+    stamp: dict[str, Any] = {
+        "weights": (*recipe.scheme.weights.tolist(), recipe.scheme.neutral_rating),
+        "events": int(splitter.counts.sum()),
+        "now": float(splitter.times.max()) if len(splitter.times) else None,
+    }
+    kept = previous if previous and _is_fresh(previous, **stamp) else None
+    slices = int(np.clip(EVENTS_FOR_SLICES // max(stamp["events"], 1), 1, MOST_SLICES))
+
+    def past(split: Split) -> Model:
+        before = preferences(split.train, recipe.scheme, users=log.users, items=log.items)
+        return blend_model(before, content, recipe, kept)
+
+    splits = splits_of(splitter, slices=slices, cases=SCORED_CASES * slices if kept else CASES)
+    latest = next(splits)
+    trial, scored = past(latest), latest.cases[Goal.DISCOVER]
+    if kept:
+        return kept, score_cases(trial, log, latest, scored[:SCORED_CASES]) if score else {}
+
+    found = {goal: [_examples(trial, log, cases, goal)] for goal, cases in latest.cases.items()}
+    for split in splits:
+        model = past(split)
+        for goal, cases in split.cases.items():
+            found[goal].append(_examples(model, log, cases, goal))
+    joined = {goal: Examples(*map(np.concatenate, zip(*parts, strict=True))) for goal, parts in found.items()}
+    default = Ranker.plain(default_weights(buying=False))
+    learnt = {goal: _learn(examples, goal) for goal, examples in joined.items()}
+    rankers = Rankers(learnt[Goal.DISCOVER] or default, learnt.get(Goal.BUY), **stamp)
+    if not score or trial.blend is None:
+        return rankers, {}
+
+    # The ranker that is scored must not have learnt from the cases that it is scored on.
+    examples = joined[Goal.DISCOVER]
+    unseen = np.arange(len(examples.shoppers)) >= len(found[Goal.DISCOVER][0].shoppers)
+    if not unseen.any():
+        unseen, scored = examples.shoppers % 2 == 0, [case for case in scored if case.shopper % 2]
+    honest = Rankers(_learn(examples.take(unseen), Goal.DISCOVER) or default)
+    trial = replace(trial, blend=Blend(trial.blend.signals, honest))
+    return rankers, score_cases(trial, log, latest, scored[:SCORED_CASES])
+
+
+def _is_fresh(rankers: Rankers, *, weights: tuple[float, ...], events: int, now: float | None) -> bool:
+    moved_on = abs((now or 0) - (rankers.now or 0)) > STALE_DAYS * DAY
+    grown = abs(events - rankers.events) > STALE_GROWTH * rankers.events
+    return rankers.weights == weights and not (moved_on or grown)
+
+
+def _learn(examples: Examples, goal: Goal) -> Ranker | None:
+    if len(examples.shoppers) < FEWEST_CASES or len(np.unique(examples.shoppers)) < FEWEST_SHOPPERS:
+        return None
+    return fit_ranker(examples, default_weights(buying=goal == Goal.BUY))
+
+
+def _examples(model: Model, log: Log, cases: list[Case], goal: Goal) -> Examples:
+    """The cases in which a wanted item was among the candidates."""
+    buying = goal == Goal.BUY
+    features = np.empty((len(cases), CANDIDATES, len(default_weights(buying=buying))), np.float32)
+    gains, shoppers = np.full((len(cases), CANDIDATES), -1, np.float32), []
+    best_gains, ask = discounts(SHELF).cumsum(), Ask()
+    for case in cases if model.blend else ():
+        history = model.history(history_of(case, log.events))
+        blocked = left_out(model, history, ask)
+        blocked[history.cells.item] |= not buying
+        found = model.blend.candidates(history, model.recipe.scheme.kinds, blocked, buying=buying)
+        if found and (hits := (found.items[:CANDIDATES, None] == case.wanted).any(axis=1)).any():
+            row, wanted = len(shoppers), len(case.wanted)
+            features[row, : len(hits)], features[row, len(hits) :] = found.features[:CANDIDATES], 0
+            # A huge basket must not drown the other cases.
+            worth = 1 / best_gains[min(wanted, SHELF) - 1] / max(1, wanted / SHELF) ** 0.5
+            gains[row, : len(hits)] = hits * worth
+            shoppers.append(case.shopper)
+    return Examples(features[: len(shoppers)], gains[: len(shoppers)], np.array(shoppers, int))

@@ -1,0 +1,206 @@
+"""For one history: which items the blend considers, and what it knows about each.
+
+The history is weighed four ways, called lanes: nearly evenly, by its last dozen or so items,
+by its last two or so, and by the clock. Every personal signal is computed in each lane.
+"""
+
+import numpy as np
+from numba import njit, uint64
+
+from .clock import DAY
+from .picking import best
+from .signals import AXES, BINS, DIMENSIONS, SPACES, TABLES, TRAITS, Signals
+
+LANES = ("all", "recent", "last", "today")
+CONTEXT = ("likes", "sitting", "sitting share", "since build", "mean liking", "mean popularity", "mean number", "stage gap")
+#: The name of each column that `describe` returns. Its first word is the signal.
+FEATURES = (
+    *(f"{table} {lane} {form}" for form in ("raw", "relative") for table in TABLES for lane in LANES),
+    *(f"{space} {lane}" for space in SPACES for lane in LANES),
+    *(f"nearness {axis} {lane}" for axis in AXES for lane in LANES),
+    *(f"trait {trait}" for trait in TRAITS),
+    *(f"context {name}" for name in CONTEXT),
+)
+#: The most popular items that are open to the shopper are always candidates.
+HOT_CANDIDATES = 50
+
+_LANES, _TABLES, _SPACES, _AXES = len(LANES), len(TABLES), len(SPACES), len(AXES)
+_SUMS, _TRAITS, _FEATURES, _CONTEXT = _TABLES * _LANES, len(TRAITS), len(FEATURES), len(CONTEXT)
+_STAGE, _POPULARITY, _NUMBER = (TRAITS.index(n) for n in ("stage", "popularity inf", "number"))
+_FAST = {"reassoc", "contract", "nsz", "arcp"}
+
+
+@njit(nogil=True, cache=True)
+def weigh_lanes(liking: np.ndarray, time: np.ndarray) -> np.ndarray:
+    """Items x lanes, each lane summing to 1. Items of one moment, or of none, are equally late."""
+    lanes = np.empty((len(liking), _LANES), np.float32)
+    totals = np.zeros(_LANES)
+    stop, latest = len(liking), -1.0
+    while stop:
+        start = stop - 1
+        while start and (time[start - 1] == time[start] or np.isnan(time[start])):
+            start -= 1
+        latest = max(latest, (start + stop) / 2)
+        back, seconds = latest - (start + stop) / 2, time[-1] - time[start]
+        today = (1 + seconds / 600) ** -0.6 if seconds >= 0 else 1e-3
+        for lane, weight in enumerate((1 / (1 + back / 100), 2 ** (-back / 12), 2 ** (-back / 2), today)):
+            for place in range(start, stop):
+                lanes[place, lane] = weight * np.sqrt(liking[place]) + 1e-12
+                totals[lane] += lanes[place, lane]
+        stop = start
+    for place in range(len(lanes)):
+        for lane in range(_LANES):
+            lanes[place, lane] /= totals[lane]
+    return lanes
+
+
+@njit(nogil=True, cache=True, fastmath=_FAST)
+def gather(
+    signals: Signals,
+    items: np.ndarray,
+    lanes: np.ndarray,
+    blocked: np.ndarray,
+    forced: np.ndarray,
+    count: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The candidates, their sum in each table and lane, and the largest of each sum.
+
+    Work grows with the history's neighbours, not with the catalogue.
+    """
+    size, indptr, indices, data = len(signals.heat), signals.indptr, signals.indices, signals.data
+    # Slot 0 takes the sums of the blocked items, and is never read.
+    slots = np.zeros(size, np.int32)
+    listed, used = np.empty(size + 2, np.int32), 0
+    for item in forced:
+        if not blocked[item] and not slots[item]:
+            used += 1
+            slots[item], listed[used] = used, item
+    wanted = used + min(HOT_CANDIDATES, count // 4)
+    for item in signals.hottest:
+        if used == wanted:
+            break
+        if not blocked[item] and not slots[item]:
+            used += 1
+            slots[item], listed[used] = used, item
+    certain = used
+    for table in range(_TABLES):
+        for item in items:
+            row = table * size + item
+            for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
+                other = uint64(indices[entry])
+                new = (slots[other] == 0) & ~blocked[other]
+                listed[uint64(used + 1)] = other
+                used += new
+                slots[other] += used * new
+
+    sums = np.zeros((used + 1, _SUMS), np.float32)
+    flat = sums.reshape(-1)
+    for table in range(_TABLES):
+        for place, item in enumerate(items):
+            a, b, c, d = lanes[place, 0], lanes[place, 1], lanes[place, 2], lanes[place, 3]
+            row = table * size + item
+            for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
+                at, value = uint64(slots[uint64(indices[entry])] * _SUMS + table * _LANES), data[entry]
+                flat[at] += a * value
+                flat[at + uint64(1)] += b * value
+                flat[at + uint64(2)] += c * value
+                flat[at + uint64(3)] += d * value
+
+    largest = np.full(_SUMS, 1e-9, np.float32)
+    for slot in range(1, used + 1):
+        for column in range(_SUMS):
+            value = sums[slot, column]
+            largest[column] = value if value > largest[column] else largest[column]
+    inverse, promise = np.float32(1) / largest, np.empty(used, np.float32)
+    for slot in range(1, used + 1):
+        total = np.float32(0)
+        for column in range(_SUMS):
+            total += sums[slot, column] * inverse[column]
+        promise[slot - 1] = total * (np.float32(0.3) + np.sqrt(signals.heat[listed[slot]]))
+    promise[:certain] = 1e9
+    chosen = best(promise, max(count, certain))
+    candidates, kept = np.empty(len(chosen), np.int32), np.empty((len(chosen), _SUMS), np.float32)
+    for n, slot in enumerate(chosen):
+        candidates[n] = listed[slot + 1]
+        for column in range(_SUMS):
+            kept[n, column] = sums[slot + 1, column]
+    return candidates, kept, largest
+
+
+@njit(nogil=True, cache=True)
+def context_of(
+    signals: Signals, items: np.ndarray, lanes: np.ndarray, liking: np.ndarray, time: np.ndarray
+) -> np.ndarray:
+    """What is the same for every candidate. `liking` and `time` cover the whole history."""
+    sitting = total = counted = popularity = number = 0.0
+    last = np.nan
+    for place in range(len(time) - 1, -1, -1):
+        if liking[place]:
+            last = time[place] if np.isnan(last) else last
+            sitting += last - time[place] < 3600
+            total, counted = total + liking[place], counted + 1
+    for place, item in enumerate(items):
+        popularity += lanes[place, 1] * signals.traits[item, _POPULARITY]
+        number += lanes[place, 1] * signals.traits[item, _NUMBER]
+    days = (last - signals.now) / DAY
+    since = np.log1p(min(days, 30)) if days > 0 else -np.log1p(min(-days, 365)) if days < 0 else 0
+    context = (np.log1p(counted), np.log1p(sitting), sitting / counted, since, total / counted, popularity, number)
+    return np.array(context, np.float32)
+
+
+@njit(nogil=True, cache=True, fastmath=_FAST)
+def describe(
+    signals: Signals,
+    items: np.ndarray,
+    lanes: np.ndarray,
+    context: np.ndarray,
+    candidates: np.ndarray,
+    sums: np.ndarray,
+    largest: np.ndarray,
+) -> np.ndarray:
+    """Candidates x `FEATURES`."""
+    vectors, bins, traits = signals.vectors, signals.bins, signals.traits
+    taste = np.zeros((_SPACES, _LANES, DIMENSIONS), np.float32)
+    density = np.zeros((_AXES, BINS, _LANES), np.float32)
+    for place, item in enumerate(items):
+        for lane in range(_LANES):
+            weight = lanes[place, lane]
+            for space in range(_SPACES):
+                for d in range(DIMENSIONS):
+                    taste[space, lane, d] += weight * vectors[space, item, d]
+            for axis in range(_AXES):
+                density[axis, bins[item, axis], lane] += weight
+    nearness = np.zeros_like(density)
+    for axis in range(_AXES):
+        for own in range(BINS):
+            for lane in range(_LANES):
+                near = 0.0
+                for other in range(max(0, own - 3), min(BINS, own + 4)):
+                    near += density[axis, other, lane] * (1 - abs(own - other) / 4)
+                nearness[axis, own, lane] = np.sqrt(near)
+
+    features = np.empty((len(candidates), _FEATURES), np.float32)
+    scale = np.float32(1) / np.sqrt(largest)
+    for n, item in enumerate(candidates):
+        for column in range(_SUMS):
+            root = np.sqrt(abs(sums[n, column]))
+            features[n, column] = np.copysign(root / (np.float32(1) + np.float32(0.25) * root), sums[n, column])
+            features[n, _SUMS + column] = np.copysign(min(root * scale[column], np.float32(1)), sums[n, column])
+        at = 2 * _SUMS
+        for space in range(_SPACES):
+            for lane in range(_LANES):
+                product = np.float32(0)
+                for d in range(DIMENSIONS):
+                    product += taste[space, lane, d] * vectors[space, item, d]
+                features[n, at] = product
+                at += 1
+        for axis in range(_AXES):
+            for lane in range(_LANES):
+                features[n, at] = nearness[axis, bins[item, axis], lane]
+                at += 1
+        for trait in range(_TRAITS):
+            features[n, at + trait] = traits[item, trait]
+        for each in range(_CONTEXT - 1):
+            features[n, at + _TRAITS + each] = context[each]
+        features[n, _FEATURES - 1] = abs(context[0] - traits[item, _STAGE])
+    return features

@@ -1,0 +1,60 @@
+"""Scoring a model on held-out cases, through the code that serves shoppers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .holdout import Case, Split, history_of
+from .metrics import SHELF, summarise
+from .model import Log, Model
+from .ranking import Ask
+from .shelves import fill
+
+#: Fewer cases than this say nothing.
+FEWEST_SCORED = 20
+
+
+def lists_for(
+    model: Model, log: Log, cases: Sequence[Case], algorithm: str, only: np.ndarray | None = None
+) -> list[list[int]]:
+    """Ranks the whole catalogue, or `only` some of it, less what the shopper has already met."""
+    lists = []
+    for case in cases:
+        events = history_of(case, log.events)
+        blocked = np.zeros(model.size, bool) if only is None else ~only
+        blocked[events.item] = True
+        ask = Ask(algorithm=algorithm, count=SHELF, blocked=blocked)
+        picks = fill(model, model.history(events, row=case.shopper), ask)
+        lists.append([pick.item for pick in picks])
+    return lists
+
+
+def score_cases(
+    model: Model,
+    log: Log,
+    split: Split,
+    cases: Sequence[Case],
+    algorithms: Sequence[str] = ("blend", "popular"),
+    only: np.ndarray | None = None,
+) -> dict[str, Any]:
+    if len(cases) < FEWEST_SCORED:
+        return {}
+    shoppers, wanted = np.array([case.shopper for case in cases]), [case.wanted for case in cases]
+    sizes = np.array([len(np.unique(log.events.item[case.rows])) for case in cases])
+    summaries = {
+        algorithm: summarise(
+            lists_for(model, log, cases, algorithm, only),
+            wanted,
+            shoppers=shoppers,
+            history_sizes=sizes,
+            likes=model.popularity.likes,
+        )
+        for algorithm in algorithms
+    }
+    return {
+        "split": split.kind,
+        "cases": len(cases),
+        "shoppers": len(np.unique(shoppers)),
+        "algorithms": summaries,
+    }
