@@ -18,11 +18,17 @@ CANDIDATES = 200
 #: For a purchase, the shopper's own interest in the item counts too, and how well it sells.
 OWN_KINDS = (Kind.VOTE, Kind.FLAG, Kind.TEXT, Kind.COUNT, Kind.SECONDS)
 OWN = ("met", "liking", "recency", *(kind.name.lower() for kind in OWN_KINDS))
-BUY_FEATURES = (*FEATURES, *(f"own {n}" for n in OWN), *(f"trait {n}" for n in SALES), "context open")
+BUY_FEATURES = (
+    *FEATURES,
+    *(f"own {n}" for n in OWN),
+    *(f"trait {n}" for n in SALES),
+    "context open",
+)
 #: How far, in log odds, the closest neighbour of a strong dislike falls.
 AVERSION = 2.0
-#: How far an item that the shopper has already met falls, in a list meant for discovery.
-FAMILIARITY = 2.0
+#: How far an item that the shopper has browsed falls in a list meant for discovery, and how far
+#: it rises in a list of likely purchases.
+FAMILIARITY = 3.0
 
 #: What each signal is called, by the first word of its features.
 SIGNAL_NAMES = {
@@ -91,14 +97,24 @@ class Blend:
         signals, items = self.signals, len(self.signals.heat)
         stacked = csr_array((len(TABLES) * items, items), dtype=np.float32)
         # The constructor would copy arrays that are mapped from a file.
-        stacked.data, stacked.indices, stacked.indptr = signals.data, signals.indices, signals.indptr
+        stacked.data, stacked.indices, stacked.indptr = (
+            signals.data,
+            signals.indices,
+            signals.indptr,
+        )
         return stacked
 
     def rows(self, table: str, items: np.ndarray) -> np.ndarray:
         return items + TABLES.index(table) * len(self.signals.heat)
 
     def candidates(
-        self, history: History, kinds: np.ndarray, blocked: np.ndarray, *, buying: bool, count: int = 0
+        self,
+        history: History,
+        kinds: np.ndarray,
+        blocked: np.ndarray,
+        *,
+        buying: bool,
+        count: int = 0,
     ) -> Candidates | None:
         """None if the shopper likes nothing that the build knows."""
         cells, signals = history.cells, self.signals
@@ -125,7 +141,9 @@ class Blend:
     def ranker(self, *, buying: bool) -> Ranker:
         return self.rankers.for_buying if buying else self.rankers.discover
 
-    def penalties(self, history: History, items: np.ndarray, *, buying: bool) -> dict[str, np.ndarray]:
+    def penalties(
+        self, history: History, items: np.ndarray, *, buying: bool
+    ) -> dict[str, np.ndarray]:
         """What is taken off the ranker's scores. These are promises, so they are not learnt."""
         size = len(self.signals.heat)
         counted, liking = history.latest(size)
@@ -135,14 +153,19 @@ class Blend:
             near = sum_rows(self.tables, rows, liking[disliked], size)[items]
             # Among many likes one dislike says less, and it is near to more of them.
             found["near a dislike"] = near * np.float32(AVERSION * unit / len(liking) ** 0.5)
-        if not buying and len(browsed := history.browsed):
+        if len(browsed := history.browsed):
             met = np.zeros(size, np.float32)
-            met[browsed[browsed < size]] = -FAMILIARITY
+            met[browsed[browsed < size]] = FAMILIARITY if buying else -FAMILIARITY
             found["already seen"] = met[items]
         return found
 
     def explain(
-        self, found: Candidates, places: np.ndarray, penalties: dict[str, np.ndarray], *, buying: bool
+        self,
+        found: Candidates,
+        places: np.ndarray,
+        penalties: dict[str, np.ndarray],
+        *,
+        buying: bool,
     ) -> list[Reason]:
         """Splits each score, over that of a candidate no signal speaks for, among the signals,
         and the tables' part of it among the liked items that fed them."""
@@ -156,17 +179,21 @@ class Blend:
         worth = added[:, :_SUMS] + added[:, _SUMS : 2 * _SUMS]
         worth = np.divide(worth, sums, out=np.zeros_like(worth), where=sums != 0)
         rows = np.concatenate([self.rows(table, found.liked) for table in TABLES])
-        links = entries(self.tables, rows, found.items[places]).reshape(len(TABLES), len(found.liked), -1)
+        links = entries(self.tables, rows, found.items[places]).reshape(
+            len(TABLES), len(found.liked), -1
+        )
         worth = worth.T.reshape(len(TABLES), len(LANES), -1)
         raised = (np.maximum(links, 0) * (found.lanes @ worth)).sum(axis=0)
 
         personal = added[:, : 2 * _SUMS].sum(axis=1).tolist()
         extra = {name: values[places].tolist() for name, values in penalties.items()}
         reasons = []
-        for n, (causes, row) in enumerate(zip(strongest(found.liked, raised), shares.tolist(), strict=True)):
+        for n, (causes, row) in enumerate(
+            zip(strongest(found.liked, raised), shares.tolist(), strict=True)
+        ):
             named = {name: share for name, share in zip(_SIGNALS, row, strict=True) if share}
             named |= {name: values[n] for name, values in extra.items() if values[n]}
-            if row[_OWN] > 0:
+            if buying and row[_OWN] + named.get("already seen", 0) > 0:
                 reasons.append(Reason(Why.OWN_INTEREST, shares=named))
             elif causes and personal[n] > row[_POPULARITY] / 4 and personal[n] > 0:
                 reasons.append(Reason(Why.OWN_ITEMS, causes, shares=named))

@@ -15,8 +15,8 @@ from .metrics import SHELF, discounts
 from .model import Log, Model, Recipe
 from .preferences import Preferences, preferences
 from .ranker import Examples, Ranker, fit_ranker
-from .shelves import left_out
 from .ranking import Ask
+from .shelves import left_out
 from .signals import fit_signals
 from .trial import score_cases
 
@@ -78,7 +78,10 @@ def fit_rankers(
         model = past(split)
         for goal, cases in split.cases.items():
             found[goal].append(_examples(model, log, cases, goal))
-    joined = {goal: Examples(*map(np.concatenate, zip(*parts, strict=True))) for goal, parts in found.items()}
+    joined = {
+        goal: Examples(*map(np.concatenate, zip(*parts, strict=True)))
+        for goal, parts in found.items()
+    }
     default = Ranker.plain(default_weights(buying=False))
     learnt = {goal: _learn(examples, goal) for goal, examples in joined.items()}
     rankers = Rankers(learnt[Goal.DISCOVER] or default, learnt.get(Goal.BUY), **stamp)
@@ -95,7 +98,9 @@ def fit_rankers(
     return rankers, score_cases(trial, log, latest, scored[:SCORED_CASES])
 
 
-def _is_fresh(rankers: Rankers, *, weights: tuple[float, ...], events: int, now: float | None) -> bool:
+def _is_fresh(
+    rankers: Rankers, *, weights: tuple[float, ...], events: int, now: float | None
+) -> bool:
     moved_on = abs((now or 0) - (rankers.now or 0)) > STALE_DAYS * DAY
     grown = abs(events - rankers.events) > STALE_GROWTH * rankers.events
     return rankers.weights == weights and not (moved_on or grown)

@@ -12,10 +12,24 @@ from .picking import best
 from .signals import AXES, BINS, DIMENSIONS, SPACES, TABLES, TRAITS, Signals
 
 LANES = ("all", "recent", "last", "today")
-CONTEXT = ("likes", "sitting", "sitting share", "since build", "mean liking", "mean popularity", "mean number", "stage gap")
+CONTEXT = (
+    "likes",
+    "sitting",
+    "sitting share",
+    "since build",
+    "mean liking",
+    "mean popularity",
+    "mean number",
+    "stage gap",
+)
 #: The name of each column that `describe` returns. Its first word is the signal.
 FEATURES = (
-    *(f"{table} {lane} {form}" for form in ("raw", "relative") for table in TABLES for lane in LANES),
+    *(
+        f"{table} {lane} {form}"
+        for form in ("raw", "relative")
+        for table in TABLES
+        for lane in LANES
+    ),
     *(f"{space} {lane}" for space in SPACES for lane in LANES),
     *(f"nearness {axis} {lane}" for axis in AXES for lane in LANES),
     *(f"trait {trait}" for trait in TRAITS),
@@ -43,7 +57,9 @@ def weigh_lanes(liking: np.ndarray, time: np.ndarray) -> np.ndarray:
         latest = max(latest, (start + stop) / 2)
         back, seconds = latest - (start + stop) / 2, time[-1] - time[start]
         today = (1 + seconds / 600) ** -0.6 if seconds >= 0 else 1e-3
-        for lane, weight in enumerate((1 / (1 + back / 100), 2 ** (-back / 12), 2 ** (-back / 2), today)):
+        for lane, weight in enumerate(
+            (1 / (1 + back / 100), 2 ** (-back / 12), 2 ** (-back / 2), today)
+        ):
             for place in range(start, stop):
                 lanes[place, lane] = weight * np.sqrt(liking[place]) + 1e-12
                 totals[lane] += lanes[place, lane]
@@ -100,7 +116,10 @@ def gather(
             a, b, c, d = lanes[place, 0], lanes[place, 1], lanes[place, 2], lanes[place, 3]
             row = table * size + item
             for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
-                at, value = uint64(slots[uint64(indices[entry])] * _SUMS + table * _LANES), data[entry]
+                at, value = (
+                    uint64(slots[uint64(indices[entry])] * _SUMS + table * _LANES),
+                    data[entry],
+                )
                 flat[at] += a * value
                 flat[at + uint64(1)] += b * value
                 flat[at + uint64(2)] += c * value
@@ -144,7 +163,15 @@ def context_of(
         number += lanes[place, 1] * signals.traits[item, _NUMBER]
     days = (last - signals.now) / DAY
     since = np.log1p(min(days, 30)) if days > 0 else -np.log1p(min(-days, 365)) if days < 0 else 0
-    context = (np.log1p(counted), np.log1p(sitting), sitting / counted, since, total / counted, popularity, number)
+    context = (
+        np.log1p(counted),
+        np.log1p(sitting),
+        sitting / counted,
+        since,
+        total / counted,
+        popularity,
+        number,
+    )
     return np.array(context, np.float32)
 
 
@@ -184,8 +211,12 @@ def describe(
     for n, item in enumerate(candidates):
         for column in range(_SUMS):
             root = np.sqrt(abs(sums[n, column]))
-            features[n, column] = np.copysign(root / (np.float32(1) + np.float32(0.25) * root), sums[n, column])
-            features[n, _SUMS + column] = np.copysign(min(root * scale[column], np.float32(1)), sums[n, column])
+            features[n, column] = np.copysign(
+                root / (np.float32(1) + np.float32(0.25) * root), sums[n, column]
+            )
+            features[n, _SUMS + column] = np.copysign(
+                min(root * scale[column], np.float32(1)), sums[n, column]
+            )
         at = 2 * _SUMS
         for space in range(_SPACES):
             for lane in range(_LANES):

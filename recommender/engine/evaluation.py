@@ -103,7 +103,9 @@ def _new_item_test(log: Log, recipe: Recipe, split: Split, cases: list[Case]) ->
     cells = preferences(events, recipe.scheme, users=log.users, items=log.items)
     model = Model.bare(cells, Content.of(log.features), recipe)
     about_new = [
-        Case(case.shopper, case.rows[~new[log.events.item[case.rows]]], case.wanted[new[case.wanted]])
+        Case(
+            case.shopper, case.rows[~new[log.events.item[case.rows]]], case.wanted[new[case.wanted]]
+        )
         for case in cases
         if new[case.wanted].any()
     ]
@@ -112,4 +114,10 @@ def _new_item_test(log: Log, recipe: Recipe, split: Split, cases: list[Case]) ->
         return {}
     content = scores["algorithms"]["content"]
     chance = {"recall": min(1.0, 10 / int(new.sum()))}
-    return {"cases": len(about_new), "items": int(new.sum()), "ndcg": content["ndcg"], "recall": content["recall"], "chance": chance}
+    return {
+        "cases": len(about_new),
+        "items": int(new.sum()),
+        "ndcg": content["ndcg"],
+        "recall": content["recall"],
+        "chance": chance,
+    }

@@ -10,7 +10,9 @@ MOST_GROUPS, ITEMS_PER_GROUP, NAME_PARTS = 24, 25, 3
 LEAST_LIFT = 1.5
 
 
-def name_groups(factors: np.ndarray, likes: np.ndarray, features: Features) -> dict[str, np.ndarray]:
+def name_groups(
+    factors: np.ndarray, likes: np.ndarray, features: Features
+) -> dict[str, np.ndarray]:
     """Each cluster's items, most liked first; the most liked cluster comes first too."""
     count = int(np.clip(np.count_nonzero(likes) // ITEMS_PER_GROUP, 2, MOST_GROUPS))
     labels = cluster(factors * (likes > 0)[:, None], ClusterConfig(count=count)).labels

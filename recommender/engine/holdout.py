@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .grouping import group_rows
 from .events import Events, Kind, Scheme
+from .grouping import group_rows
 from .model import Log
 from .preferences import Preferences
 

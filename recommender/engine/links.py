@@ -28,7 +28,13 @@ class _Row(NamedTuple):
 
 
 def following(
-    user: np.ndarray, item: np.ndarray, time: np.ndarray, weight: np.ndarray, *, items: int, keep: int
+    user: np.ndarray,
+    item: np.ndarray,
+    time: np.ndarray,
+    weight: np.ndarray,
+    *,
+    items: int,
+    keep: int,
 ) -> csr_array:
     """Row i weighs the items met near i in the same histories, whose cells are in time order."""
     starts, order = group_rows(item, items)

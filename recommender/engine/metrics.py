@@ -48,7 +48,9 @@ def summarise(
     summary: dict[str, Any] = {name: mean_and_error(v, shoppers) for name, v in columns.items()}
     short = history_sizes <= SHORT_HISTORY
     for name, part in (("ndcg_short", short), ("ndcg_long", ~short)):
-        summary[name] = mean_and_error(columns["ndcg"][part], shoppers[part]) if part.any() else None
+        summary[name] = (
+            mean_and_error(columns["ndcg"][part], shoppers[part]) if part.any() else None
+        )
     shown = np.array([item for items in lists for item in items], int)
     truth, count = np.concatenate(wanted), max(len(shown), 1)
     return summary | {

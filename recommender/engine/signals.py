@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from .clock import days_ago
 from .content import Content
@@ -18,7 +18,15 @@ O = {}
 TABLES = ("ease", "cosine", "sequence", "words", "features")
 SPACES = ("audience", "categories")
 HALF_LIVES = (0.25, 1, 4, 16, 64, 256, np.inf)
-TRAITS = (*(f"popularity {days}" for days in HALF_LIVES), "newcomers", "age", "idle", "liking", "stage", "number")
+TRAITS = (
+    *(f"popularity {days}" for days in HALF_LIVES),
+    "newcomers",
+    "age",
+    "idle",
+    "liking",
+    "stage",
+    "number",
+)
 #: The traits in which an item can be near to, or far from, what the shopper likes.
 AXES = ("popularity inf", "popularity 64", "number", "liking", "age")
 SALES = ("sales", "views", "flags", "sales a view", "sales a flag")
@@ -71,10 +79,14 @@ def fit_signals(cells: Preferences, content: Content, scheme: Scheme) -> Signals
     marks = np.unique(np.quantile(ago, np.linspace(0, 1, 101)))
     behind = np.interp(ago, marks, np.linspace(0, 1, len(marks))).astype(np.float32)
     among = np.bincount(user)[user].astype(np.float32)
-    likes = _Likes(user, item, time, ago, behind, among, (value / value.mean()) ** O.get('pw', .5))
+    likes = _Likes(user, item, time, ago, behind, among, (value / value.mean()) ** O.get("pw", 0.5))
 
     # Tastes drift, and a shopper who likes everything says less by each like.
-    weight = likes.strength * np.sqrt(O.get('floor', .15) + np.exp2(-behind / O.get('hl', .2))) * among**-O.get('uw', .15)
+    weight = (
+        likes.strength
+        * np.sqrt(O.get("floor", 0.15) + np.exp2(-behind / O.get("hl", 0.2)))
+        * among ** -O.get("uw", 0.15)
+    )
     weight /= np.sqrt(np.mean(weight**2))
     count = np.bincount(item, minlength=cells.items)
 
@@ -92,7 +104,14 @@ def fit_signals(cells: Preferences, content: Content, scheme: Scheme) -> Signals
         # With no order to learn, use the place for a cosine in which each shopper has one say.
         sequence = neighbours(matrix(weight / np.sqrt(among)).T, "cosine", k=NEIGHBOURS)
     tables = [
-        fit_ease(user_items, EaseConfig(max_items=O.get('ei', MOST_EASE_ITEMS), keep=O.get('ek', 2 * NEIGHBOURS), regularization=O.get('lam'))),
+        fit_ease(
+            user_items,
+            EaseConfig(
+                max_items=O.get("ei", MOST_EASE_ITEMS),
+                keep=O.get("ek", 2 * NEIGHBOURS),
+                regularization=O.get("lam"),
+            ),
+        ),
         neighbours(user_items.T, "cosine", k=NEIGHBOURS, shrinkage=10),
         sequence,
         *_feature_tables(content, np.log(2 + count, dtype=np.float32)),
@@ -100,10 +119,21 @@ def fit_signals(cells: Preferences, content: Content, scheme: Scheme) -> Signals
     units = np.array([np.abs(table.data).mean() if table.nnz else 1 for table in tables])
     offsets = np.cumsum([0, *(table.nnz for table in tables)])
     traits = _traits(cells, likes, content.features.number)
-    heat = sum(np.exp(traits[name]) for name in ("popularity 4", "popularity 16", "popularity 64", "popularity 256", "newcomers"))
+    heat = sum(
+        np.exp(traits[name])
+        for name in (
+            "popularity 4",
+            "popularity 16",
+            "popularity 64",
+            "popularity 256",
+            "newcomers",
+        )
+    )
     spaces = _audience(matrix(weight / np.sqrt(among * (count[item] + 5)))), _categories(content)
     return Signals(
-        indptr=np.concatenate([[0], *(t.indptr[1:] + offsets[n] for n, t in enumerate(tables))]).astype(np.int32),
+        indptr=np.concatenate(
+            [[0], *(t.indptr[1:] + offsets[n] for n, t in enumerate(tables))]
+        ).astype(np.int32),
         indices=np.concatenate([table.indices for table in tables], dtype=np.int32),
         data=np.concatenate([t.data / units[n] for n, t in enumerate(tables)], dtype=np.float32),
         units=units,
@@ -125,7 +155,7 @@ def _feature_tables(content: Content, appeal: np.ndarray) -> list[csr_array]:
     features, rare = content.features, _holder_counts(content) <= RARE
     word = np.array([label == WORD for label in features.labels], bool)[features.label]
     chosen = (content.vectors[:, np.flatnonzero(rare & kind)] for kind in (word, ~word))
-    return [sharing(vectors, appeal, keep=O.get('ck', NEIGHBOURS // 2)) for vectors in chosen]
+    return [sharing(vectors, appeal, keep=O.get("ck", NEIGHBOURS // 2)) for vectors in chosen]
 
 
 def _categories(content: Content) -> np.ndarray:
@@ -135,7 +165,9 @@ def _categories(content: Content) -> np.ndarray:
 
 def _audience(user_items: csr_array) -> np.ndarray:
     """The leading singular vectors, by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
-    basis = np.random.default_rng(0).standard_normal((user_items.shape[1], DIMENSIONS + 8), np.float32)
+    basis = np.random.default_rng(0).standard_normal(
+        (user_items.shape[1], DIMENSIONS + 8), np.float32
+    )
     for _ in range(3):
         basis = np.linalg.qr(user_items.T @ (user_items @ basis))[0]
     projected = user_items @ basis
@@ -163,7 +195,7 @@ def _traits(cells: Preferences, likes: _Likes, number: np.ndarray) -> dict[str, 
         totals = np.bincount(of, values, items) + 5 * values.mean()
         return totals / (np.bincount(of, minlength=items) + 5)
 
-    voice = likes.strength * likes.among**-O.get('puw', .15)
+    voice = likes.strength * likes.among ** -O.get("puw", 0.15)
     traits = {f"popularity {days}": share(voice * np.exp2(-ago / days)) for days in HALF_LIVES}
     traits["newcomers"] = share(likes.strength * np.exp2(-likes.behind / 0.15) / (likes.among + 5))
     first, last = np.zeros(items, np.float32), np.full(items, ago.max())
@@ -174,7 +206,9 @@ def _traits(cells: Preferences, likes: _Likes, number: np.ndarray) -> dict[str, 
     traits["liking"] = damped_mean(cells.item[counted], cells.value[counted])
     # How far into their histories shoppers come to the item.
     place = np.arange(len(item)) - np.searchsorted(likes.user, likes.user)
-    traits["stage"] = damped_mean(item, np.log1p(np.where(np.isnan(likes.time), likes.among, place)))
+    traits["stage"] = damped_mean(
+        item, np.log1p(np.where(np.isnan(likes.time), likes.among, place))
+    )
     known = number[item][np.isfinite(number[item])]
     below_top = np.log1p(np.maximum(known.max() - number, 0)) if len(known) else np.zeros(items)
     traits["number"] = np.where(np.isfinite(below_top), below_top, np.nanmean(below_top[item]))

@@ -50,7 +50,9 @@ def train(
 ) -> tuple[Model, dict[str, Any], dict[str, Any]]:
     """The model, a report on what went into it, and its held-out scores."""
     cells = preferences(log.events, recipe.scheme, users=log.users, items=log.items)
-    content = Content.of(log.features.adding(log.tags, items=log.items) if log.tags else log.features)
+    content = Content.of(
+        log.features.adding(log.tags, items=log.items) if log.tags else log.features
+    )
     old = previous.blend.rankers if previous and previous.blend else None
     results = run(Material(replace(log, tags=()), recipe, cells, content, old, score), progress)
 
@@ -66,7 +68,9 @@ def train(
         als=als,
         ratings=results["ratings"],
         blend=signals and Blend(signals, rankers),
-        groups=name_groups(als.item_factors, bare.popularity.likes, content.features) if als else {},
+        groups=name_groups(als.item_factors, bare.popularity.likes, content.features)
+        if als
+        else {},
     )
     report = {
         "events": log.events.size,

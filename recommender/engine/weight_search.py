@@ -19,7 +19,9 @@ FACTORS = (0.4, 2.5)
 MAX_WEIGHT = 100
 
 
-def suggest_weights(log: Log, recipe: Recipe, *, progress: Progress = no_progress) -> dict[str, Any]:
+def suggest_weights(
+    log: Log, recipe: Recipe, *, progress: Progress = no_progress
+) -> dict[str, Any]:
     """Tries each weight lower and higher on an earlier slice, then tests the best on the last.
 
     The suggestion is `better` only if it wins there by two standard errors. A behaviour that
@@ -43,12 +45,18 @@ def suggest_weights(log: Log, recipe: Recipe, *, progress: Progress = no_progres
         return _gains(blend_model(cells, content, changed, rankers), past, search)
 
     best = gains_with(weights)
-    used = np.flatnonzero((np.bincount(log.events.behaviour, minlength=len(weights)) > 0) & (weights > 0))
+    used = np.flatnonzero(
+        (np.bincount(log.events.behaviour, minlength=len(weights)) > 0) & (weights > 0)
+    )
     for done, behaviour in enumerate(used):
-        progress(0.1 + 0.6 * done / len(used), f"Trying other weights for {scheme.names[behaviour]}")
+        progress(
+            0.1 + 0.6 * done / len(used), f"Trying other weights for {scheme.names[behaviour]}"
+        )
         for factor in FACTORS:
             tried = weights.copy()
-            tried[behaviour] = np.clip(round(scheme.weights[behaviour] * factor, 2), 0.01, MAX_WEIGHT)
+            tried[behaviour] = np.clip(
+                round(scheme.weights[behaviour] * factor, 2), 0.01, MAX_WEIGHT
+            )
             if _lead(gains := gains_with(tried), best, search) > 1:
                 weights, best = tried, gains
 
@@ -76,7 +84,9 @@ def _named(recipe: Recipe) -> dict[str, float]:
 def _gains(model: Model, log: Log, split: Split) -> np.ndarray:
     cases = split.cases[Goal.DISCOVER]
     lists = lists_for(model, log, cases, "blend")
-    return np.array([accuracy(shown, case.wanted)["ndcg"] for shown, case in zip(lists, cases, strict=True)])
+    return np.array(
+        [accuracy(shown, case.wanted)["ndcg"] for shown, case in zip(lists, cases, strict=True)]
+    )
 
 
 def _lead(gains: np.ndarray, others: np.ndarray, split: Split) -> float:
