@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from ..conf import config
 from ..errors import InvalidInput
 from ..models import Build, State
 from ..signals import build_published
@@ -32,6 +34,8 @@ def reason_to_hold(report: Mapping[str, Any], scores: Mapping[str, Any], live: B
         return _("These parts hold numbers that are not finite: %s.") % ", ".join(report["broken"])
     if live is None or live.problem:
         return ""  # Whatever its faults, it beats having no build.
+    if live.created < timezone.now() - timedelta(days=config().keep_builds_days):
+        return ""  # The live build holds the histories of shoppers who have since been erased.
     before = live.report.get("events", 0)
     if before >= FEWEST_EVENTS_TO_GUARD and report["events"] < before / 2:
         message = _("It has %(now)s events, and the live build had %(before)s.")

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.core.management import CommandError
+from django.utils import timezone
 
 from recommender.building.publishing import live_build, publish, reason_to_hold, roll_back
 from recommender.building.rebuild import rebuild
@@ -49,8 +52,14 @@ def test_force_publishes_a_build_that_would_be_held():
     ],
 )
 def test_only_a_clear_fault_holds_a_build_back(report, scored, reason):
-    found = reason_to_hold(report, scored, Build(report=SOUND))
+    found = reason_to_hold(report, scored, Build(report=SOUND, created=timezone.now()))
     assert reason in found if reason else not found
+
+
+def test_holding_back_does_not_keep_a_build_live_past_its_time():
+    overdue = Build(report=SOUND, created=timezone.now() - timedelta(days=8))
+    assert not reason_to_hold(SOUND | {"events": 1}, scores(0.02, 0.10), overdue)
+    assert reason_to_hold(SOUND | {"broken": ["als"]}, {}, overdue)
 
 
 def test_rolling_back_serves_the_earlier_lists_at_once():
