@@ -1,0 +1,38 @@
+"""An empty shop on PostgreSQL that is thrown away afterwards."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+from django.db import connection
+
+from tests.processes.shop import Shop
+
+
+@contextmanager
+def scratch_shop() -> Iterator[Shop]:
+    """Sets Django up. The database is a new one on DATABASE_URL's server, never the one it names."""
+    url = os.environ.get("DATABASE_URL", "")
+    if not url.startswith("postgres"):
+        sys.exit("This needs PostgreSQL: set DATABASE_URL, or put .ci/with-postgresql before it.")
+    with tempfile.TemporaryDirectory(prefix="movieshop-benchmark-") as folder:
+        for name in ("BUILDS_URL", "REDIS_URL", "SITE_URL"):
+            os.environ.pop(name, None)
+        os.environ.update(DJANGO_SETTINGS_MODULE="movieshop.settings", DATA_DIR=folder)
+        django.setup()
+        from tests.processes.conftest import database_url
+
+        original = connection.settings_dict["NAME"]
+        connection.settings_dict["TEST"]["NAME"] = f"movieshop_benchmark_{os.getpid()}"
+        name = connection.creation.create_test_db(verbosity=0, serialize=False)
+        shop = Shop(Path(folder), DATA_DIR=folder, DATABASE_URL=database_url(name))
+        try:
+            yield shop
+        finally:
+            for process in list(shop.processes):
+                shop.kill(process)
+            connection.creation.destroy_test_db(original, verbosity=0)
