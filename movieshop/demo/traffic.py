@@ -28,6 +28,7 @@ SHELVES = {
 }
 #: Side B of the finished test is made to be clicked this many times as often.
 PLANTED_LIFT = 1.8
+FALLBACK_RATE = 0.07
 #: A shopper with more visits than this in the period is one of the audience's machines.
 MOST_VISITS = 300
 
@@ -45,21 +46,20 @@ def simulate_traffic(*, acts: Iterable[Act], now: float, seed: int = 0) -> None:
     prices = dict(Movie.objects.values_list("code", "price"))
     histories: dict[str, list[Act]] = {}
     for act in acts:
-        if act.behaviour in ("view", "purchase"):
+        if act.behaviour in ("view", "purchase") and act.time > now - DAYS * DAY:
             histories.setdefault(act.user, []).append(act)
 
     chance = Random(seed)
     lists: list[PastList] = []
     sales: list[PastSale] = []
-    for user, history in histories.items():
-        recent = [act for act in history if act.time > now - DAYS * DAY]
+    for user, recent in histories.items():
         on_b = {shelf: chance.random() < 0.5 for shelf in tests}
         refunded = {act.item for act in recent if act.behaviour == "purchase" and not act.value}
         clicks: dict[str, int] = {}
         for act in recent if len(recent) <= MOST_VISITS else ():
             time = datetime.fromtimestamp(act.time, UTC)
             if act.behaviour == "view":
-                lists.append(_list_before(act, time, act is history[0], tests, on_b, chance))
+                lists.append(_list_before(act, time, tests, on_b, chance))
                 if lists[-1].click:
                     clicks[act.item] = len(lists) - 1
             elif act.item not in refunded:
@@ -70,7 +70,6 @@ def simulate_traffic(*, acts: Iterable[Act], now: float, seed: int = 0) -> None:
 def _list_before(
     visit: Act,
     time: datetime,
-    is_first: bool,
     tests: dict[str, Experiment],
     on_b: dict[str, bool],
     chance: Random,
@@ -82,7 +81,7 @@ def _list_before(
     variant = test is not None and on_b[shelf]
     if variant and shelf == "for_you":
         pull *= PLANTED_LIFT
-    if is_first and source == "personal":
+    if source == "personal" and chance.random() < FALLBACK_RATE:
         source = "top_rated"
     positions = range(1, chance.choice([3, 6, 6, 12]) + 1)
     (position,) = chance.choices(positions, [place**-0.7 for place in positions])

@@ -12,10 +12,19 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext_lazy as _
 
 from ..errors import InvalidInput
 from ..figures import audience_is_simulated
 from ..files import safe_cell
+
+TABS = {
+    "overview": _("Overview"),
+    "weightpreview": _("Weights"),
+    "inspector": _("Inspector"),
+    "steering": _("Steering"),
+    "salesreport": _("Sales"),
+}
 
 
 class ConsoleAdmin(admin.ModelAdmin):
@@ -44,6 +53,11 @@ class ConsoleAdmin(admin.ModelAdmin):
         common = {
             "opts": self.opts,
             "title": self.opts.verbose_name_plural.lstrip("0123456789. "),  # type: ignore[union-attr]
+            "tabs": [
+                (label, self.url(f"{screen}_changelist"))
+                for screen, label in TABS.items()
+                if may(request, f"view_{screen}")
+            ],
             "simulated": audience_is_simulated(),
         }
         context = self.admin_site.each_context(request) | common | context
@@ -68,8 +82,13 @@ class ReadOnlyAdmin(ConsoleAdmin):
         return False
 
 
+def may(request: HttpRequest, permission: str) -> bool:
+    user: Any = request.user
+    return user.has_perm(f"recommender.{permission}")
+
+
 def require(request: HttpRequest, permission: str) -> None:
-    if not request.user.has_perm(f"recommender.{permission}"):  # type: ignore[union-attr]
+    if not may(request, permission):
         raise PermissionDenied
 
 

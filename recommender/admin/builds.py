@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from ..building.publishing import live_build, publish
 from ..console import wording
 from ..models import Batch, Build, Job, State
-from .base import ReadOnlyAdmin, require
+from .base import ReadOnlyAdmin, may, require
 from .charts import score_chart
 
 
@@ -43,7 +43,7 @@ class BuildAdmin(ReadOnlyAdmin):
         return f"{build.scores['algorithms']['blend']['ndcg']['mean']:.3f}"
 
     def has_publish_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("recommender.change_build")  # type: ignore[union-attr]
+        return may(request, "change_build")
 
     @admin.action(description=_("Make the selected build live"), permissions=["publish"])
     def publish_selected(self, request: HttpRequest, builds: QuerySet[Build]) -> None:

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from ..engine.denoising import MUTED, OWNED, RATED, REFUSED
-from ..engine.ranking import History
+from ..engine.ranking import History, Source
 from ..engine.shelves import SHELVES
 from ..models import Event, Profile
 from ..profiles import Who
@@ -17,6 +17,13 @@ from .wording import signal_name
 
 MOST_PREFERENCES = 300
 LATEST_EVENTS = 30
+#: As a label, and as what the shopper has done.
+STATES = {
+    OWNED: (_("bought"), _("bought it")),
+    RATED: (_("rated"), _("rated it")),
+    REFUSED: (_("turned down"), _("turned it down")),
+    MUTED: (_("muted"), _("muted it")),
+}
 
 
 def who_is(profile: Profile) -> Who:
@@ -45,15 +52,10 @@ def preference_rows(history: History, edition: Edition) -> list[dict[str, Any]]:
                 for behaviour, part in zip(behaviours, cells.parts[cell], strict=True)
                 if part
             ],
-            "marks": marks_of(int(cells.state[cell])),
+            "marks": [mark for bit, (mark, _deed) in STATES.items() if cells.state[cell] & bit],
         }
         for key, cell in zip(keys, order, strict=True)
     ]
-
-
-def marks_of(state: int) -> list[str]:
-    marks = {OWNED: _("bought"), RATED: _("rated"), REFUSED: _("turned down"), MUTED: _("muted")}
-    return [mark for bit, mark in marks.items() if state & bit]
 
 
 def latest_events(profile: Profile, key: str | None = None) -> list[tuple[Event, str]]:
@@ -65,10 +67,13 @@ def latest_events(profile: Profile, key: str | None = None) -> list[tuple[Event,
     return [(event, names[event.item.key]) for event in latest]
 
 
-def signal_shares(result: Recommendation) -> list[tuple[str, float]]:
+def signal_shares(result: Recommendation, shelf: str, algorithm: str) -> list[tuple[str, float]]:
     """Each signal's part of all that raised the score, the largest first."""
+    if result.featured:
+        return []
+    alone = {Source.PERSONAL.value: algorithm, Source.RELATED.value: shelf}
     raised: dict[str, float] = {}
-    for signal, amount in (result.shares or {}).items():
+    for signal, amount in (result.shares or {alone.get(result.source, result.source): 1}).items():
         raised[signal_name(signal)] = raised.get(signal_name(signal), 0) + amount
     total = sum(amount for amount in raised.values() if amount > 0)
     shares = [(name, amount / total) for name, amount in raised.items() if amount > 0]

@@ -19,7 +19,7 @@ from ..serving.results import Recommendations
 from ..serving.shopper import read_history
 from ..serving.sides import side_of
 from ..serving.stock import Stock
-from .inspecting import marks_of
+from .inspecting import STATES
 from .wording import rule_sentence
 
 #: How far down the ranking to look for the item.
@@ -94,8 +94,10 @@ class _Tracer:
         name, cells = _("New to the shopper"), self.history.cells
         if not left_out(self.model, self.history, replace(self.ask, min_rating=None))[self.column]:
             return Step(name, True, _("Nothing that they did rules it out."))
-        marks = marks_of(int(cells.state[cells.item == self.column][0])) or [_("disliked")]
-        return Step(name, False, _("They have already %s it.") % _(" and ").join(marks))
+        state = int(cells.state[cells.item == self.column][0])
+        done = [str(deed) for bit, (_mark, deed) in STATES.items() if state & bit]
+        text = _("They have already %s.") % _(" and ").join(done)
+        return Step(name, False, text if done else _("What they did adds up to a dislike."))
 
     def _predicted(self) -> Step:
         columns, cutoff = np.array([self.column]), self.ask.min_rating

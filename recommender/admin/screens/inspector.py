@@ -17,9 +17,12 @@ from ...engine.shelves import SHELVES
 from ...models import Profile, SimilarityTable
 from ...models.screens import Inspector
 from ...profiles import has_consent
+from ...serving.lists import ask_for
 from ...serving.live import current
 from ...serving.recommending import recommend
 from ...serving.shopper import read_history
+from ...serving.sides import side_of
+from ..base import may
 from ..fields import ItemField, ShopperField
 from .screen import Screen
 
@@ -51,8 +54,7 @@ class InspectorAdmin(Screen):
         return [*super().get_urls(), path("items/", items, name="recommender_inspector_items")]
 
     def items(self, request: HttpRequest) -> JsonResponse:
-        user: Any = request.user
-        if not any(user.has_perm(f"recommender.{permission}") for permission in MAY_SEARCH):
+        if not any(may(request, permission) for permission in MAY_SEARCH):
             raise PermissionDenied
         found = search_items(request.GET.get("q", "")[:300])
         return JsonResponse({"results": [{"key": key_of(i), "name": str(i)} for i in found]})
@@ -66,12 +68,13 @@ class InspectorAdmin(Screen):
 
 
 def _inspection(*, shopper: Profile, item: Any, shelf: str, about: Any) -> dict[str, Any]:
-    who, edition = inspecting.who_is(shopper), current().edition
-    history = read_history(who, edition)
+    who, live = inspecting.who_is(shopper), current()
+    history = read_history(who, live.edition)
     shelves = []
     for name in inspecting.shelves_for(about):
         listed = recommend(who, name, item=about if SHELVES[name].about_items else None)
-        rows = [(result, inspecting.signal_shares(result)) for result in listed]
+        algorithm = ask_for(name, side_of(who, name, live).options).algorithm
+        rows = [(result, inspecting.signal_shares(result, name, algorithm)) for result in listed]
         shelves.append({"listed": listed, "title": wording.shelf_title(name), "rows": rows})
     signals = {name for each in shelves for _, shares in each["rows"] for name, _ in shares}
     return {
@@ -83,7 +86,7 @@ def _inspection(*, shopper: Profile, item: Any, shelf: str, about: Any) -> dict[
         "item_events": inspecting.latest_events(shopper, key_of(item)) if item else [],
         "shelves": sorted(shelves, key=lambda each: each["listed"].shelf != shelf),
         "signals": sorted(signals),
-        "preferences": inspecting.preference_rows(history, edition),
+        "preferences": inspecting.preference_rows(history, live.edition),
         "preference_count": len(history.cells.item),
         "events": inspecting.latest_events(shopper),
     }
