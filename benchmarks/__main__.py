@@ -1,3 +1,13 @@
-from benchmarks.speed import main
+"""`python -m benchmarks [accuracy | ratings | speed] [its options]`; all three if none is named."""
 
-raise SystemExit(main())
+import runpy
+import subprocess
+import sys
+
+SUITES = ("accuracy", "ratings", "speed")
+
+if len(sys.argv) > 1 and sys.argv[1] in SUITES:
+    runpy.run_module(f"benchmarks.{sys.argv.pop(1)}", run_name="__main__")
+else:
+    commands = ([sys.executable, "-m", f"benchmarks.{suite}", *sys.argv[1:]] for suite in SUITES)
+    sys.exit(max(subprocess.call(command) for command in commands))

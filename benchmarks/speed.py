@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from benchmarks import speed_kernels
+from benchmarks import speed_kernels, speed_product
 from benchmarks.datasets import DEFAULT_FOLDER
 from benchmarks.speed_race import OURS, Outcome, Row, run
 from recommender.engine.threads import thread_count, thread_limit
 
-ROWS = {row.name: row for row in (*speed_kernels.ROWS,)}
+ROWS = {row.name: row for row in (*speed_kernels.ROWS, *speed_product.ROWS)}
 PACKAGES = "numpy scipy numba implicit similaripy sparse-dot-topn scikit-surprise"
 HEADING = """\
 | Work | Data | Ours (s) | Fastest peer | Peer (s) | Ratio | Target | Answers |
@@ -62,12 +62,12 @@ def _line(row: Row, data: str, outcome: Outcome) -> str:
     if outcome.seconds[OURS]:
         peer = outcome.fastest_peer
         ours, theirs = outcome.median(OURS), outcome.median(peer)
-        timings = [f"{ours:.3g}", peer, f"{theirs:.3g}", f"{outcome.ratio:.2f}x"]
+        timings = [f"{ours:.3g}", peer, f"{theirs:.3g}", f"{outcome.ratio:.3g}x"]
     answers = "; ".join(
         f"{peer}: {'' if agreement.holds else 'DISAGREES, '}{agreement.detail}"
         for peer, agreement in outcome.agreements.items()
     )
-    return f"| {' | '.join([row.name, data, *timings, f'{row.target:g}x', answers])} |"
+    return f"| {' | '.join([row.name, data, *timings, f'{row.target:.2g}x', answers])} |"
 
 
 def _setting(threads: int) -> dict[str, Any]:
