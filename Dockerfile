@@ -1,6 +1,6 @@
-FROM python:3.13-slim
+FROM python:3.13-slim-bookworm
 
-# pg_dump, for `movieshop manage backup`.
+# pg_dump, for `movieshop manage backup`. Bookworm's is version 15, like the server in compose.yaml.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends postgresql-client \
     && rm -rf /var/lib/apt/lists/* \

@@ -37,12 +37,14 @@ def main() -> None:
     if sys.argv[1:2] == ["manage"]:
         from django.core.management import execute_from_command_line
 
-        return execute_from_command_line(["movieshop manage", *sys.argv[2:]])
+        execute_from_command_line(["movieshop manage", *sys.argv[2:]])
+        return
     options = parser().parse_args()
     if options.command == "demo":
         from .demo import run_demo
 
-        return run_demo(port=options.port, data=options.data)
-    if options.command == "web":
-        return services.become_web(host=options.host, port=options.port)
-    return services.become_celery(options.command)
+        run_demo(port=options.port, data=options.data)
+    elif options.command == "web":
+        services.become_web(host=options.host, port=options.port)
+    else:
+        services.become_celery(options.command)

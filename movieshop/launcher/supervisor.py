@@ -9,8 +9,9 @@ from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-#: A worker that is still busy after this long is killed. Its job is taken up at the next start.
-GRACE_SECONDS = 5
+#: A busy worker is soon killed, since its job is taken up at the next start. Granian ends its own
+#: children, and would leave them behind if it were killed first.
+GRACE_SECONDS = {"web": 60, "worker": 3, "beat": 3}
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def supervise(*, host: str, port: int, banner: str) -> None:
                 print(banner, flush=True)
             time.sleep(0.2)
     finally:
-        _stop(list(children.values()))
+        _stop(children)
 
 
 def _answers(host: str, port: int) -> bool:
@@ -52,15 +53,15 @@ def _answers(host: str, port: int) -> bool:
         return False
 
 
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+def _stop(children: dict[str, subprocess.Popen[bytes]]) -> None:
     # A second Ctrl-C must not cut the clearing up short.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    for child in children:
+    for child in children.values():
         child.terminate()
-    deadline = time.monotonic() + GRACE_SECONDS
-    for child in children:
+    asked = time.monotonic()
+    for role, child in children.items():
         with suppress(subprocess.TimeoutExpired):
-            child.wait(max(0, deadline - time.monotonic()))
+            child.wait(max(0, asked + GRACE_SECONDS[role] - time.monotonic()))
         child.kill()
         child.wait()
