@@ -11,6 +11,7 @@ from ..catalogue import in_chunks
 from ..conf import config
 from ..models import Build, Event, Job, Profile, State
 from ..storage import build_storage
+from .sharing import clear_abandoned_work
 
 #: Hourly builds would fill the disk long before they expire. Those that have been live are
 #: counted apart, so that a run of failures cannot push out every build to roll back to.
@@ -22,6 +23,7 @@ LONGEST_REBUILD = timedelta(days=1)
 def prune_builds() -> int:
     """This is how an erased shopper leaves the stored builds."""
     _fail_abandoned()
+    clear_abandoned_work()
     expired = timezone.now() - timedelta(days=config().keep_builds_days)
     is_live = Exists(State.objects.filter(live=OuterRef("pk")))
     spare = Build.objects.exclude(status=Build.Status.BUILDING).filter(~is_live)

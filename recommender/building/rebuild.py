@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from ..conf import config
 from ..engine.model import Model
 from ..engine.threads import thread_count, thread_limit
-from ..engine.training import train
+from ..engine.training import Progress, no_progress, run_here, train
 from ..jobs import Job, LeaseLost, enqueue, job, report
 from ..models import Batch, Build, BuildTable
 from ..storage import discard, open_snapshot, save_snapshot
@@ -19,17 +19,13 @@ from .loading import load_ingredients
 from .publishing import live_build, publish, reason_to_hold
 from .recipe import describe_recipe, describe_table
 from .schedule import is_due
-
-Progress = Callable[[float, str], None]
+from .sharing import SharedWork, clear_work
 
 OUTCOME = ("status", "problem", "recipe", "report", "scores")
 
 
 def rebuild(
-    *,
-    refit: bool = False,
-    progress: Progress = lambda done, message: None,
-    job: Job | None = None,
+    *, refit: bool = False, progress: Progress = no_progress, job: Job | None = None
 ) -> Build:
     """Build from all events and publish, unless the result should be held back."""
     started, build = time.monotonic(), _begin(job)
@@ -44,6 +40,7 @@ def rebuild(
     except BaseException as error:
         _fail(build, error)
         raise
+    _tidy(build)
     build.seconds = time.monotonic() - started
     _ours(build).update(seconds=build.seconds)
     return build
@@ -72,19 +69,30 @@ def _fail(build: Build, error: BaseException) -> None:
         return
     # The file goes first: if the disk is full, the database needs the room.
     discard(build.file)
+    _tidy(build)
     _ours(build).update(status=Build.Status.FAILED, problem=str(error) or type(error).__name__)
+
+
+def _tidy(build: Build) -> None:
+    with suppress(Exception):  # The storage may be what failed. Pruning tries again.
+        if config().workers > 1 and _ours(build).exists():
+            clear_work(build)
 
 
 def _fill(build: Build, refit: bool, progress: Progress) -> None:
     progress(0, "Reading events")
-    ingredients = load_ingredients()
+    shared = SharedWork(build) if config().workers > 1 else None
+    ingredients = shared.ingredients if shared else load_ingredients()
     recipe = ingredients.recipe
     model, build.report, build.scores = train(
         ingredients.log,
         recipe,
         previous=None if refit else live_model(),
         progress=lambda done, message: progress(0.1 + 0.8 * done, message),
+        run=shared.run if shared else run_here,
     )
+    if shared:
+        build.report["parts"] = shared.ledger()
     progress(0.9, "Saving")
     save_snapshot(ingredients.snapshot(model), build.file)
     build.recipe = describe_recipe(recipe)

@@ -47,11 +47,11 @@ class ItemTable:
     ) -> "ItemTable":
         """The table or, to be `stacked` later, one of `blocks` runs of its rows."""
         user_items = cells.matrix(*spec.entries(cells, scheme))
-        item_users = user_items.T.tocsr()
         rows = _rows_of_block(user_items, block, blocks)
-        table = neighbours(item_users, rows=rows, **asdict(spec.neighbourhood))
+        table = neighbours(user_items.T, rows=rows, **asdict(spec.neighbourhood))
         if spec.neighbourhood.min_overlap >= PUBLIC_OVERLAP:
             return cls(table, table)
+        item_users = user_items.T.tocsr()
         enough = _widely_shared(
             item_users.indptr, item_users.indices, rows.start, table.indptr, table.indices
         )

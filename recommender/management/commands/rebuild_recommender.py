@@ -5,6 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 from ...building.pruning import prune_builds
 from ...building.publishing import publish
 from ...building.rebuild import rebuild
+from ...building.sharing import PartFailed
 from ...models import Build
 from ..base import RecommenderCommand
 
@@ -21,7 +22,7 @@ class Command(RecommenderCommand):
     def handle(self, *, refit: bool, force: bool, **options: Any) -> None:
         try:
             build = rebuild(refit=refit, progress=self.show_progress)
-        except OSError as error:
+        except (OSError, PartFailed) as error:
             raise CommandError(f"The rebuild failed, and changed nothing: {error}") from error
         if build.status == Build.Status.HELD:
             if not force:
