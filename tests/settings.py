@@ -27,4 +27,6 @@ CELERY_BROKER_TRANSPORT = None
 # Keys in a developer's environment must never let a test reach Stripe.
 PAYMENT_PROVIDER = "test"
 STRIPE_SECRET_KEY = STRIPE_WEBHOOK_SECRET = ""
+# Otherwise WhiteNoise would list every static file for each new test client.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

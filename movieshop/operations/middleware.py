@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from recommender.api.errors import error_body
 
 from .metrics import REQUEST_SECONDS
 
@@ -38,6 +40,8 @@ def limit_size(get_response: View) -> View:
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > settings.MAX_REQUEST_MEGABYTES * 2**20:
             message = f"A request may hold at most {settings.MAX_REQUEST_MEGABYTES} MB."
+            if request.path_info.startswith("/api/"):
+                return JsonResponse(error_body("too_large", message), status=413)
             return HttpResponse(message, status=413, content_type="text/plain")
         return get_response(request)
 

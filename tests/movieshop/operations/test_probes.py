@@ -78,3 +78,5 @@ def test_a_request_past_the_size_limit_is_refused(client, settings):
     settings.MAX_REQUEST_MEGABYTES = 1
     response = client.post("/admin/login/", b"x" * (2**20 + 1), content_type="text/csv")
     assert (response.status_code, response.text) == (413, "A request may hold at most 1 MB.")
+    response = client.post("/api/v1/events/", b" " * (2**20 + 1), content_type="application/json")
+    assert (response.status_code, response.json()["error"]["code"]) == (413, "too_large")
