@@ -87,6 +87,7 @@ _PUZZLING = Style(
     DREAD + NIGHT,
     ["block", "wide"],
 )
+_SPACE = [e.planet, e.planet, e.eclipse, e.vortex, e.rocket, e.signal]
 _LANDSCAPES = [s.meadow, s.sea, s.stairs, s.skyline, s.road, s.tree, s.flock, s.lighthouse]
 ANY = Style(
     [*_LANDSCAPES, s.doorway, s.lamplight, e.window, e.pair, e.rainbow, e.tiles],
@@ -105,7 +106,7 @@ STYLES = {
     ),
     "superhero": Style([e.bolt, s.skyline, s.starburst], NIGHT + DUSK, ["block"]),
     "sci-fi": Style(
-        [e.planet, e.eclipse, e.vortex, e.rocket, e.signal, s.monolith, s.visitors],
+        [*_SPACE, s.monolith, s.visitors, s.skyline, s.road, s.desert],
         NIGHT + DUSK[3:5] + DREAD[1:3],
         ["wide", "wide", "block"],
     ),
