@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Min
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -65,8 +66,9 @@ def _samples(test: Experiment) -> dict[str, tuple[Sample, Sample]]:
     takes sales from its neighbours has won nothing.
     """
     showings = test.showings.filter(time__lte=test.end)
-    latest_first = showings.order_by("-time", "-id").values_list("profile", "variant", "time")
-    first = {profile: (variant, time) for profile, variant, time in latest_first.iterator()}
+    began = showings.values_list("profile", "variant").annotate(began=Min("time"))
+    # Somebody seen on both sides, as a guest and then signed in, is left with the earlier.
+    first = {profile: (variant, time) for profile, variant, time in began.order_by("-began")}
     clicks = Click.objects.filter(showing__in=showings, time__lte=test.end)
     clickers = set(clicks.values_list("showing__profile", flat=True))
     spent: dict[int, float] = {}

@@ -80,6 +80,14 @@ def signal_shares(result: Recommendation, shelf: str, algorithm: str) -> list[tu
     return sorted(shares, key=lambda share: -share[1])
 
 
+def drawbacks(result: Recommendation) -> list[str]:
+    """The signals that lowered the score by at least a tenth of what raised it, the worst first."""
+    shares = result.shares or {}
+    raised = sum(amount for amount in shares.values() if amount > 0)
+    worst_first = sorted(shares, key=shares.__getitem__)
+    return [signal for signal in worst_first if shares[signal] < -raised / 10]
+
+
 def recent_shoppers(count: int = 8) -> list[Profile]:
     ids = Event.objects.visible().order_by("-id").values_list("profile", flat=True)[:500]
     recent = list(dict.fromkeys(ids))[:count]

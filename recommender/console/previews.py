@@ -1,17 +1,17 @@
 """Trying weights without making them live."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..building.loading import Ingredients, load_ingredients
-from ..building.rebuild import live_model
 from ..building.recipe import current_recipe, describe_recipe
 from ..conf import config
 from ..engine.threads import thread_count, thread_limit
-from ..engine.training import train
+from ..engine.training import Progress, train
+from ..engine.weight_search import suggest_weights
 from ..jobs import Job, enqueue, job, report
 from ..models import Profile
 from ..serving.batch import Lister
@@ -20,8 +20,6 @@ from ..serving.shopper import read_history
 
 SAMPLE_SHOPPERS = 6
 LIST_LENGTH = 8
-
-Progress = Callable[[float, str], None]
 
 
 def queue_preview(*, weights: Mapping[str, float]) -> Job:
@@ -51,18 +49,17 @@ def preview_job(job: Job, *, weights: dict[str, float]) -> dict[str, Any]:
 @job
 def suggest_job(job: Job) -> dict[str, Any]:
     """It proposes, and never applies."""
-    from ..engine.weight_search import suggest_weights
-
     with thread_limit(config().threads or thread_count()):
         report(job, 0, "Reading events")
         ingredients = load_ingredients()
         log, recipe = ingredients.log, ingredients.recipe
-        found = suggest_weights(log, recipe, previous=live_model(), progress=_part(job, 0.05, 0.7))
+        found = suggest_weights(log, recipe, progress=_part(job, 0.05, 0.7))
         if not found["better"]:
             return {"suggested": False, "judged": bool(found["before"])}
-        result = _compare(ingredients, found["weights"], _part(job, 0.7, 1))
+        result = _compare(ingredients, found["weights"], _part(job, 0.7, 1), score=False)
     # The search's own scores come from cases that it was not allowed to search on.
-    result["before"]["scores"], result["after"]["scores"] = found["before"], found["after"]
+    for side in ("before", "after"):
+        result[side]["scores"] = found[side]
     return result | {"suggested": True}
 
 
@@ -70,19 +67,23 @@ def _part(job: Job, start: float, end: float) -> Progress:
     return lambda done, message: report(job, start + (end - start) * done, message)
 
 
-def _compare(now: Ingredients, weights: Mapping[str, float], progress: Progress) -> dict[str, Any]:
+def _compare(
+    now: Ingredients, weights: Mapping[str, float], progress: Progress, *, score: bool = True
+) -> dict[str, Any]:
     """Both sides are built afresh from the same events, so that only the weights differ."""
     shoppers = _sample(now)
     tried = replace(now, recipe=current_recipe(weights)[0])
-    before = _try(now, shoppers, lambda done, _: progress(done / 2, "Trying the saved weights"))
-    after = _try(
-        tried, shoppers, lambda done, _: progress((1 + done) / 2, "Trying the new weights")
+    before = _try(
+        now, shoppers, score, lambda done, _: progress(done / 2, "Trying the old weights")
     )
+    after = _try(tried, shoppers, score, lambda done, _: progress(0.5 + done / 2, "Trying the new"))
     return {"shoppers": [shopper.pk for shopper in shoppers], "before": before, "after": after}
 
 
-def _try(ingredients: Ingredients, shoppers: list[Profile], progress: Progress) -> dict[str, Any]:
-    model, _, scores = train(ingredients.log, ingredients.recipe, previous=None, progress=progress)
+def _try(
+    ingredients: Ingredients, shoppers: list[Profile], score: bool, progress: Progress
+) -> dict[str, Any]:
+    model, _, scores = train(ingredients.log, ingredients.recipe, progress=progress, score=score)
     edition = Edition.of(ingredients.snapshot(model))
     lister = Lister("for_you", count=LIST_LENGTH, edition=edition)
     lists = (lister.list_for(read_history(shopper, edition)) for shopper in shoppers)

@@ -23,7 +23,7 @@ from .inspecting import STATES
 from .wording import rule_sentence
 
 #: How far down the ranking to look for the item.
-DEPTH = 500
+DEPTH = 150
 
 Action = Rule.Action
 

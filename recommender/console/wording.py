@@ -37,7 +37,21 @@ NOISE = {
     "refunds": gettext_noop("Refunded purchases"),
 }
 SCORED = {"blend": gettext_noop("Your recommendations"), "popular": gettext_noop("Popular items")}
-SIGNALS: dict[str, str] = {}
+#: For shelves that have one signal: by algorithm, by shelf, or by what they fell back to.
+SIGNALS = {
+    "blend": gettext_noop("Features in common"),
+    "content": gettext_noop("Features in common"),
+    "item": gettext_noop("Items like theirs"),
+    "user": gettext_noop("Shoppers like them"),
+    "als": gettext_noop("Taste factors (ALS)"),
+    "ease": gettext_noop("Chosen by the same people (EASE)"),
+    "also_bought": gettext_noop("Bought by the same people"),
+    "also_viewed": gettext_noop("Viewed by the same people"),
+    "with_basket": gettext_noop("Bought together, or alike"),
+    "similar": gettext_noop("Audience and features in common"),
+    "trending": gettext_noop("Popularity"),
+    "top_rated": gettext_noop("Average rating"),
+}
 JOBS = {
     "rebuild_job": gettext_noop("Rebuild"),
     "preview_job": gettext_noop("Preview weights"),

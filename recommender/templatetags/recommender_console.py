@@ -41,6 +41,12 @@ def signed_bar(value: float) -> str:
 
 
 @register.simple_tag
+def swatch(name: str, names: Sequence[str]) -> str:
+    square = '<svg width="10" height="10"><rect class="rc-c{}" width="10" height="10"/></svg>'
+    return format_html(square, names.index(name) % COLOURS)
+
+
+@register.simple_tag
 def share_bar(shares: Sequence[tuple[str, float]], names: Sequence[str]) -> str:
     """Shares that sum to 1, each coloured by its place in `names`."""
     start, pieces = 0.0, []

@@ -74,9 +74,17 @@ def _inspection(*, shopper: Profile, item: Any, shelf: str, about: Any) -> dict[
     for name in inspecting.shelves_for(about):
         listed = recommend(who, name, item=about if SHELVES[name].about_items else None)
         algorithm = ask_for(name, side_of(who, name, live).options).algorithm
-        rows = [(result, inspecting.signal_shares(result, name, algorithm)) for result in listed]
-        shelves.append({"listed": listed, "title": wording.shelf_title(name), "rows": rows})
-    signals = {name for each in shelves for _, shares in each["rows"] for name, _ in shares}
+        rows = [
+            (
+                result,
+                inspecting.signal_shares(result, name, algorithm),
+                inspecting.drawbacks(result),
+            )
+            for result in listed
+        ]
+        signals = list(dict.fromkeys(signal for row in rows for signal, _share in row[1]))
+        title = wording.shelf_title(name)
+        shelves.append({"listed": listed, "title": title, "rows": rows, "signals": signals})
     return {
         "shopper": shopper,
         "consents": has_consent(who),
@@ -85,7 +93,6 @@ def _inspection(*, shopper: Profile, item: Any, shelf: str, about: Any) -> dict[
         "steps": trace(who=who, shelf=shelf, item=item, about=about) if item else [],
         "item_events": inspecting.latest_events(shopper, key_of(item)) if item else [],
         "shelves": sorted(shelves, key=lambda each: each["listed"].shelf != shelf),
-        "signals": sorted(signals),
         "preferences": inspecting.preference_rows(history, live.edition),
         "preference_count": len(history.cells.item),
         "events": inspecting.latest_events(shopper),

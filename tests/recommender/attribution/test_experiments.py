@@ -33,9 +33,9 @@ def start(days_ago=0, **options):
     return test
 
 
-def home(client, *, seen=False, **headers):
+def home(client, *, seen=False):
     """What the home page's token says. With `seen`, the browser reports on the list."""
-    token, key = TOKEN.search(client.get("/", headers=headers).text).groups()
+    token, key = TOKEN.search(client.get("/").text).groups()
     if seen:
         report = json.dumps({"lists": [{"token": token, "seen": [[key, 1]]}]})
         assert client.post(reverse("recommender:beacon"), {"report": report}).status_code == 204
@@ -92,9 +92,9 @@ def test_an_account_keeps_its_own_side_only_if_it_has_seen_it(shop, owner, accou
     assert sum(sample.shoppers for sample in outcome(test).samples["click"]) == 1
 
 
-def test_somebody_who_refuses_tracking_is_left_out(shop, client):
+def test_somebody_who_refuses_tracking_is_left_out(shop):
     start()
-    assert home(client, seen=True, sec_gpc="1").experiment == 0
+    assert home(Client(headers={"Sec-GPC": "1"}), seen=True).experiment == 0
     assert not Showing.objects.exists()
 
 
