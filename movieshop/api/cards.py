@@ -1,7 +1,6 @@
 """How the API shows a film in a list, and finds the one that a request names."""
 
 from typing import Any
-from urllib.parse import urljoin
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -16,13 +15,14 @@ from movieshop.checkout.money import payable
 
 def card(movie: Movie) -> dict[str, Any]:
     """Makes no query."""
+    poster = movie.poster_source
     return {
         "item": movie.code,
         "title": str(movie),
         "year": movie.year,
         "genre_line": movie.genre_line,
         "director_line": movie.director_line,
-        "poster": urljoin(settings.SITE_URL, source) if (source := movie.poster_source) else None,
+        "poster": settings.SITE_URL + poster if poster.startswith("/") else poster or None,
         "price": str(payable(movie.price)),
         "currency": settings.CURRENCY,
         "available": movie.available,

@@ -21,6 +21,10 @@ class Conflict(exceptions.APIException):
     status_code, default_code = 409, "conflict"
 
 
+class LengthRequired(exceptions.APIException):
+    status_code, default_code = 411, "length_required"
+
+
 class TooLarge(exceptions.APIException):
     status_code, default_code = 413, "too_large"
 

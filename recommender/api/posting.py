@@ -70,13 +70,13 @@ def _post(request: Request, event: Posted, item: Any) -> bool:
         raise ValidationError({"item": _("There is no item %r.") % event["item"]})
     value, revenue = event.get("value"), event.get("revenue")
     undo = event["undo"] or (value == 0 and kind in (Kind.VOTE, Kind.FLAG))
-    if undo and kind == Kind.TEXT and not event["text"]:
-        raise ValidationError({"text": _("Give the words to take back.")})
+    if kind == Kind.TEXT and not event["text"]:
+        raise ValidationError({"text": _("A %s needs its words here.") % event["behaviour"]})
     refund = kind == Kind.PURCHASE and (undo or value == 0)
     if revenue is not None and (kind != Kind.PURCHASE or refund):
         raise ValidationError({"revenue": _("Only a purchase has revenue.")})
-    if not undo and kind != Kind.TEXT:
-        checked_value(behaviour, value)  # A host's `apply` need not check it again.
+    if kind in (Kind.VOTE, Kind.FLAG):
+        checked_value(behaviour, value)  # A host's `apply` may take the value for granted.
     if event.get("id") and not _first_use(who, event):
         return False
     act = Act(

@@ -44,6 +44,11 @@ def rate_of(scope: str) -> str | None:
     return api_settings.DEFAULT_THROTTLE_RATES.get(f"recommender_{scope}", RATES[scope])
 
 
+def check_rates() -> None:
+    for rate in filter(None, map(rate_of, RATES)):
+        parse_rate(rate)
+
+
 def spend(scope: str, caller: str, *, cost: int = 1, rate: str | None = None) -> None:
     if not (rate := rate or rate_of(scope)):
         return

@@ -2,7 +2,10 @@
 
 from django.urls import path, re_path
 
+from .throttling import check_rates
 from .views import events, impressions, operations, reference, shelves, tastes, tokens
+
+check_rates()  # So that a bad one stops start-up, rather than failing requests.
 
 app_name = "recommender_api"
 urlpatterns = [

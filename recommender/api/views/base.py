@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.utils.translation import gettext as _
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.pagination import PageNumberPagination
@@ -16,7 +17,7 @@ from rest_framework.views import APIView
 
 from ..access import SHOPPERS, Access
 from ..authentication import BearerAuthentication
-from ..errors import error_response
+from ..errors import LengthRequired, error_response
 from ..openapi import EndpointSchema
 from ..parsing import BoundedJSONParser, OnlyJSON
 from ..throttling import charge
@@ -69,6 +70,12 @@ class ApiView(APIView):
 
     def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         return Response(status=204)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # Django would take such a body for an empty one, and its fields would be lost in silence.
+        if "HTTP_TRANSFER_ENCODING" in request.META and not request.META.get("CONTENT_LENGTH"):
+            raise LengthRequired(_("Send the body with a Content-Length header, not in chunks."))
+        super().initial(request, *args, **kwargs)
 
     def check_permissions(self, request: Request) -> None:
         method = request.method or ""

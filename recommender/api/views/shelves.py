@@ -94,9 +94,9 @@ class Shelves(ApiView):
 _NAME = OpenApiParameter(
     "shelf", str, "path", enum=list(SHELVES), examples=[OpenApiExample("For you", "for_you")]
 )
-_serves = partial(
-    documented, parameters=[_NAME, ShelfQuery, hooks().filters], responses=FilledShelf
-)
+# The schema cannot be made from a serializer that has no fields.
+_FILTERS = [hooks().filters] if hooks().filters().fields else []
+_serves = partial(documented, parameters=[_NAME, ShelfQuery, *_FILTERS], responses=FilledShelf)
 
 
 class Shelf(ApiView):

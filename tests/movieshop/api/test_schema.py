@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 from schemathesis.checks import not_a_server_error
+from schemathesis.errors import FailureGroup
 from schemathesis.specs.openapi import checks
 
 from recommender.building.rebuild import queue_rebuild
@@ -61,10 +62,14 @@ def test_no_input_gives_a_server_error_or_an_undeclared_answer(shop, schema, sta
         "jobs": {"id": queue_rebuild().pk},
     }
     operations = [result.ok() for result in schema.get_all_operations()]
-    succeeded = set()
+    succeeded, faults = set(), []
     for operation in operations:
         things = real.get(operation.path.split("/")[3], {})
-        succeeded |= fuzz(operation, things, [me.secret, server.secret])
+        try:
+            succeeded |= fuzz(operation, things, [me.secret, server.secret])
+        except (Exception, FailureGroup) as error:
+            faults.append(f"{operation.label}: {error!r} {getattr(error, 'message', '')}")
+    assert not faults, "\n\n".join(faults)
     # Refusals alone would show nothing about the shape of real answers.
     assert len(succeeded) >= 0.85 * len(operations)
 
@@ -83,7 +88,7 @@ def fuzz(operation, things, secrets):
     )
     @given(cases)
     def run(case):
-        case.cookies = None
+        case.cookies = {}
         call(case, secrets[0])
         # Random ids name nothing, and so would never get past the first look-up.
         if case.path_parameters:

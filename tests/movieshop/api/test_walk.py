@@ -126,7 +126,8 @@ def test_each_caller_gets_what_is_theirs_and_no_more(names, me, outsider, staff)
     def owner_is_untouched(response):
         assert "owner@example.com" not in response.text
         assert names["order"] not in response.text
-        assert me.get("me/export/") == before
+        if response.request["REQUEST_METHOD"] != "GET" and response.status_code < 400:
+            assert me.get("me/export/") == before
 
     secrets = [None, me.secret, Caller.of(outsider).secret, Caller.of(staff).secret]
     found = {

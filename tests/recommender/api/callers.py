@@ -2,9 +2,12 @@
 
 import json
 
-from django.test import Client
+from django.test.client import Client, ClientHandler
 
 from recommender.models.keys import ServerKey, Token
+
+# Shared, because each handler loads the middleware anew.
+HANDLER = ClientHandler(enforce_csrf_checks=True)
 
 
 class Caller:
@@ -12,7 +15,8 @@ class Caller:
         self.secret = secret
         if secret:
             headers["Authorization"] = f"Bearer {secret}"
-        self.client = Client(enforce_csrf_checks=True, headers=headers)
+        self.client = Client(headers=headers)
+        self.client.handler = HANDLER
 
     @classmethod
     def of(cls, user, **headers):

@@ -93,6 +93,11 @@ def test_a_form_from_another_site_cannot_post_for_a_guest(client):
         assert refusal(response) == (415, "unsupported_media_type")
 
 
+def test_a_chunked_body_is_not_taken_for_an_empty_one(me):
+    response = me.post("events/", headers={"Transfer-Encoding": "chunked"})
+    assert refusal(response) == (411, "length_required")
+
+
 def test_a_missing_slash_redirects_without_losing_the_body(me):
     response = me.post("events", VIEW)
     assert (response.status_code, response["Location"]) == (308, "/api/v1/events/")
@@ -130,6 +135,7 @@ def test_guesses_at_one_accounts_password_are_limited(owner, clock):
     assert [Caller().post("tokens/", guess).status_code for _ in range(6)] == [401] * 5 + [429]
 
 
-def test_a_rate_that_cannot_be_read_is_named():
+def test_a_rate_that_cannot_be_read_is_named(settings):
+    settings.REST_FRAMEWORK = {"DEFAULT_THROTTLE_RATES": {"recommender_read": "100/month"}}
     with pytest.raises(ImproperlyConfigured, match="'100/month'"):
-        throttling.parse_rate("100/month")
+        throttling.check_rates()
