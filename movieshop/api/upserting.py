@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.utils.translation import gettext as _
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 
 from movieshop.catalog.importing.reading import MAX_NAMES, RELATIONS, MovieFile, checked_cell
 from movieshop.catalog.importing.saving import ImportedMovies, save_movies
@@ -53,7 +54,7 @@ class MovieChange(Body):
         return attrs
 
 
-def upsert_movies(*, changes: list[dict[str, Any]]) -> ImportedMovies:
+def upsert_movies(*, changes: list[dict[str, Any]], may_add: bool) -> ImportedMovies:
     """Fields that a change leaves out keep their values."""
     movies: dict[str, dict[str, Any]] = {}
     for change in changes:
@@ -67,6 +68,8 @@ def upsert_movies(*, changes: list[dict[str, Any]]) -> ImportedMovies:
     with import_lock(waiting):
         on_sale = dict(Movie.objects.filter(code__in=movies).values_list("code", "available"))
         for code, fields in movies.items():
+            if code not in on_sale and not may_add:
+                raise PermissionDenied(_("Adding a film needs the permission catalog.add_movie."))
             if code not in on_sale and "title" not in fields:
                 raise serializers.ValidationError(_("The new film %r needs a title.") % code)
             if fields.get("available") == on_sale.get(code):

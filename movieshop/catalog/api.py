@@ -10,7 +10,7 @@ from movieshop.api.upserting import MovieChange, upsert_movies
 from movieshop.checkout.library import owned_movies
 from movieshop.reviews.opinions import Opinions
 from movieshop.reviews.reading import tags_on
-from recommender.api.access import PUBLIC, Access
+from recommender.api.access import PUBLIC, Access, is_server
 from recommender.api.fields import checked, checked_batch
 from recommender.api.openapi import documented, listing, one_or_many, sent
 from recommender.api.views.base import ApiView, PagedView
@@ -98,7 +98,8 @@ class Movies(PagedView):
     )
     def post(self, request: Request) -> Response:
         """A batch is taken whole or not at all. Fields that are left out keep their values."""
-        saved = upsert_movies(changes=checked_batch(MovieChange, request.data))
+        may_add = is_server(request) or request.user.has_perm("catalog.add_movie")
+        saved = upsert_movies(changes=checked_batch(MovieChange, request.data), may_add=may_add)
         return Response(Upserted(saved).data)
 
 

@@ -114,7 +114,7 @@ class CartEntry(CheckoutView):
         add_to_cart(user=request.user, session=request.session, movie=movie_named(request, item))
         return _cart(request)
 
-    @documented(summary="Take a film out of the cart", responses=CartContents)
+    @documented(summary="Take a film out of the cart", responses={200: CartContents})
     def delete(self, request: Request, item: str) -> Response:
         if movie := Movie.objects.filter(code=item).first():
             remove_from_cart(user=request.user, session=request.session, movie=movie)

@@ -1,6 +1,7 @@
 from decimal import Decimal
 
 import pytest
+from django.contrib.auth.models import Permission
 
 from movieshop.catalog.models import Movie
 from tests.recommender.api.callers import Caller, refusal
@@ -65,6 +66,14 @@ def test_one_bad_film_stops_the_whole_batch(server, bad):
     response = server.post("movies/", [{"item": "a", "title": "A"}, {"item": "b", **bad}])
     assert refusal(response) == (400, "invalid")
     assert not Movie.objects.exists()
+
+
+def test_staff_who_may_only_change_films_cannot_add_one(films, owner, me):
+    owner.is_staff = True
+    owner.save()
+    owner.user_permissions.add(Permission.objects.get(codename="change_movie"))
+    assert me.post("movies/", {"item": "heat", "year": 1995}).status_code == 200
+    assert me.post("movies/", {"item": "new", "title": "New"}).status_code == 403
 
 
 def test_a_hidden_comment_is_shown_only_to_its_author(films, me, owner, outsider):

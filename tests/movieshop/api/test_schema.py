@@ -5,9 +5,8 @@ import os
 import pytest
 import schemathesis
 from django.core.management import call_command
-from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections, transaction
+from django.db import connection, transaction
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
@@ -30,14 +29,11 @@ CHECKS = [
 
 
 @pytest.fixture
-def schema(guest, settings):
+def schema(guest, settings, monkeypatch):
     settings.REST_FRAMEWORK = {"DEFAULT_THROTTLE_RATES": {"recommender_sign_in": None}}
-    # As in Django's test client: the test's transaction must outlive each request.
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
-    yield schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
-    for signal in (request_started, request_finished):
-        signal.connect(close_old_connections)
+    # The test's transaction must outlive each request.
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
+    return schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
 
 
 def test_the_schema_is_valid_and_made_without_guesses(tmp_path):
@@ -68,7 +64,7 @@ def test_no_input_gives_a_server_error_or_an_undeclared_answer(shop, schema, sta
         try:
             succeeded |= fuzz(operation, things, [me.secret, server.secret])
         except (Exception, FailureGroup) as error:
-            faults.append(f"{operation.label}: {error!r} {getattr(error, 'message', '')}")
+            faults.append(f"{operation.label}: {getattr(error, 'message', repr(error))}")
     assert not faults, "\n\n".join(faults)
     # Refusals alone would show nothing about the shape of real answers.
     assert len(succeeded) >= 0.85 * len(operations)
