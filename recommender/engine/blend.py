@@ -59,7 +59,7 @@ def default_weights(*, buying: bool) -> np.ndarray:
     weights = {f"{table} {lane} relative": w for table, w in by_table.items() for lane in LANES}
     weights |= {f"categories {lane}": 0.15 for lane in LANES}
     weights |= {"trait popularity 16": 0.15, "trait popularity 256": 0.15, "trait liking": 1.0}
-    weights |= {"own met": 6.0, "own liking": 6.0, "own recency": 1.0}
+    weights |= {"own met": 3.0, "own liking": 3.0, "trait sales a view": 0.5}
     return np.array([weights.get(name, 0) for name in (BUY_FEATURES if buying else FEATURES)])
 
 
@@ -75,16 +75,12 @@ class Candidates(NamedTuple):
 @dataclass(frozen=True)
 class Rankers:
     discover: Ranker
-    #: None unless it was learnt: the default is `discover` plus the shopper's own interest.
+    #: None unless it was learnt: `discover` then serves for buying too.
     buy: Ranker | None = None
     #: What they were fitted under, so that a rebuild can tell when they are stale.
     weights: tuple[float, ...] = ()
     events: int = 0
     now: float | None = None
-
-    @cached_property
-    def for_buying(self) -> Ranker:
-        return self.buy or self.discover.widened(default_weights(buying=True)[len(FEATURES) :])
 
 
 @dataclass(frozen=True)
@@ -107,6 +103,9 @@ class Blend:
     def rows(self, table: str, items: np.ndarray) -> np.ndarray:
         return items + TABLES.index(table) * len(self.signals.heat)
 
+    def ranker(self, *, buying: bool) -> Ranker:
+        return (buying and self.rankers.buy) or self.rankers.discover
+
     def candidates(
         self,
         history: History,
@@ -121,25 +120,23 @@ class Blend:
         places = history.likes(len(signals.heat))
         if not len(places):
             return None
-        liked = cells.item[places]
-        lanes = weigh_lanes(cells.value[places], cells.time[places])
-        own = liked[~blocked[liked]] if buying else liked[:0]
-        items, sums, largest = gather(signals, liked, lanes, blocked, own, max(count, CANDIDATES))
+        liked, liking = cells.item[places], cells.value[places]
+        lanes = weigh_lanes(liking, cells.time[places])
+        open_ = ~blocked[liked] & buying
+        items, sums, largest = gather(
+            signals, liked, lanes, blocked, liked[open_], max(count, CANDIDATES)
+        )
         context = context_of(signals, liked, lanes, cells.value, cells.time)
         features = describe(signals, liked, lanes, context, items, sums, largest)
-        if buying:
+        if buying and self.rankers.buy:
+            acts = cells.parts[places] @ (kinds[:, None] == np.array(OWN_KINDS))
+            recency = np.sqrt(lanes[:, 1] / lanes[:, 1].max())
+            own = np.zeros((len(items), len(OWN)), np.float32)
             # `gather` puts the forced items first, in order.
-            mine = places[~blocked[liked]]
-            interest = np.zeros((len(items), len(OWN)), np.float32)
-            interest[: len(own), 0], interest[: len(own), 1] = 1, cells.value[mine]
-            interest[: len(own), 2] = np.sqrt(lanes[:, 1] / lanes[:, 1].max())[~blocked[liked]]
-            interest[: len(own), 3:] = cells.parts[mine] @ (kinds[:, None] == np.array(OWN_KINDS))
-            open_ = np.full((len(items), 1), np.log1p(len(own)), np.float32)
-            features = np.hstack([features, interest, signals.sales[items], open_])
+            own[: open_.sum()] = np.column_stack([open_, liking, recency, acts])[open_]
+            rivals = np.full((len(items), 1), np.log1p(open_.sum()), np.float32)
+            features = np.hstack([features, own, signals.sales[items], rivals])
         return Candidates(items, features, liked, lanes, sums)
-
-    def ranker(self, *, buying: bool) -> Ranker:
-        return self.rankers.for_buying if buying else self.rankers.discover
 
     def penalties(
         self, history: History, items: np.ndarray, *, buying: bool

@@ -27,18 +27,18 @@ FEWEST_CASES, FEWEST_SHOPPERS = 200, 20
 SCORED_CASES = 600
 #: A ranker is stale once the log has changed by this share, or has moved on by this many days.
 STALE_GROWTH, STALE_DAYS = 0.1, 7
+UNFITTED = Rankers(*(Ranker.plain(default_weights(buying=buying)) for buying in (False, True)))
 
 
 def blend_model(
-    cells: Preferences, content: Content, recipe: Recipe, rankers: Rankers | None = None
+    cells: Preferences, content: Content, recipe: Recipe, rankers: Rankers | None
 ) -> Model:
     """A model that can serve the blend and popularity, and nothing else."""
     model = Model.bare(cells, content, recipe)
     signals = fit_signals(cells, content, recipe.scheme)
     if signals is None:
         return model
-    default = Rankers(Ranker.plain(default_weights(buying=False)))
-    return replace(model, blend=Blend(signals, rankers or default))
+    return replace(model, blend=Blend(signals, rankers or UNFITTED))
 
 
 def splits_of(splitter: Splitter, *, slices: int, cases: int) -> Iterator[Split]:
@@ -82,7 +82,7 @@ def fit_rankers(
         goal: Examples(*map(np.concatenate, zip(*parts, strict=True)))
         for goal, parts in found.items()
     }
-    default = Ranker.plain(default_weights(buying=False))
+    default = UNFITTED.discover
     learnt = {goal: _learn(examples, goal) for goal, examples in joined.items()}
     rankers = Rankers(learnt[Goal.DISCOVER] or default, learnt.get(Goal.BUY), **stamp)
     if not score or trial.blend is None:

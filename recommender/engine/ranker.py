@@ -7,7 +7,7 @@ what the shopper went on to want comes first. The hidden layer lets the worth of
 depend on the shopper: popularity counts for more when little else is known.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -44,11 +44,6 @@ class Ranker:
     def plain(cls, weights: np.ndarray) -> "Ranker":
         none = np.zeros(0, np.float32)
         return cls(weights.astype(np.float32), np.zeros((len(weights), 0), np.float32), none, none)
-
-    def widened(self, weights: np.ndarray) -> "Ranker":
-        """The same, with more features that count by these linear weights."""
-        linear = np.concatenate([self.linear, weights], dtype=np.float32)
-        return replace(self, linear=linear, hidden=np.pad(self.hidden, ((0, len(weights)), (0, 0))))
 
     def score(self, features: np.ndarray) -> np.ndarray:
         inner = features @ self.hidden
