@@ -15,7 +15,7 @@ from tests.processes.shop import Shop
 
 @contextmanager
 def scratch_shop() -> Iterator[Shop]:
-    """Sets Django up. The database is a new one on DATABASE_URL's server, never the one it names."""
+    """Sets Django up. The database is a new one, beside the one that DATABASE_URL names."""
     url = os.environ.get("DATABASE_URL", "")
     if not url.startswith("postgres"):
         sys.exit("This needs PostgreSQL: set DATABASE_URL, or put .ci/with-postgresql before it.")

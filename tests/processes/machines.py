@@ -4,6 +4,7 @@ import os
 import sys
 
 import boto3
+import redis
 
 from tests.processes.servers import start_redis
 from tests.processes.shop import listens
@@ -42,9 +43,16 @@ def start_worker(shop, name):
     (folder / "tmp").mkdir(parents=True)
     variables = [f"DATA_DIR={folder}", f"TMPDIR={folder / 'tmp'}", "REBUILD_THREADS=1"]
     celery = [sys.executable, "-m", "celery", "--app=movieshop.celery", "worker"]
-    options = ["--concurrency=1", "--loglevel=info", f"--hostname={name}", "--without-mingle"]
-    shop.spawn(name, ["env", *variables, *celery, *options])
-    shop.wait_for(name, lambda: " ready." in shop.log(name))
+    options = ["--concurrency=1", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    with redis.Redis.from_url(shop.environment["REDIS_URL"]) as broker:
+        others = {client["id"] for client in broker.client_list()}
+
+        def waits_for_work():
+            clients = broker.client_list()
+            return any(each["cmd"] == "brpop" and each["id"] not in others for each in clients)
+
+        shop.spawn(name, ["env", *variables, *celery, *options])
+        shop.wait_for(name, waits_for_work)
 
 
 def queue_rebuild(shop):

@@ -52,7 +52,7 @@ def predicted(*arguments):
     return float(run("predict_rating", *arguments)[0].splitlines()[-1])
 
 
-@pytest.mark.parametrize("like", [("rating", 5), ("vote", 1), ("purchase", 1)])
+@pytest.mark.parametrize("like", [("rating", 5), ("vote", 1), ("purchase", 1), ("view", 1)])
 class TestAShopWithThreeCustomers:
     def test_user_based_gives_what_the_nearest_user_liked(self, like):
         build(acts(*like, A="1 3", B="2", C="1 3 4"))
