@@ -52,6 +52,26 @@ def open_snapshot(name: str) -> Snapshot:
     return Snapshot(**_open(name, _open_shared_copy))
 
 
+def watch(name: str) -> Callable[[], bool]:
+    """A check, cheap enough for every request, that a build's file is as it is now.
+
+    Reading a mapped file that has been cut short in place kills the process with SIGBUS.
+    """
+    try:
+        path = Path(build_storage().path(name))
+    except NotImplementedError:
+        return lambda: True  # What is mapped is a copy, which nobody else writes to.
+
+    def stamp() -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = path.stat()
+            return status.st_size, status.st_mtime_ns
+        return None
+
+    first = stamp()
+    return lambda: stamp() == first
+
+
 def save_value(value: Any, name: str) -> None:
     """Store anything that the engine can archive, under a name that has not been used."""
     with tempfile.TemporaryFile() as file:
