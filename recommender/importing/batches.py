@@ -24,7 +24,8 @@ def hidden_batch(source: str, *, simulated: bool, progress: Progress) -> Iterato
     """A batch to fill, and to mark complete. Unless it is marked, it is discarded."""
     with import_lock(progress):
         _discard_incomplete()
-        batch = Batch.objects.create(source=_fitted(source), simulated=simulated)
+        with taking_turns():
+            batch = Batch.objects.create(source=_fitted(source), simulated=simulated)
         try:
             yield batch
         finally:

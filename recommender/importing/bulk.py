@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from django.db import connection, models, transaction
+from django.db import OperationalError, connection, models, transaction
 
 CACHE_KIB = 256 * 1024
+#: How many of the database's timeouts an import waits out, when other writers keep it busy.
+PATIENCE = 10
 
 
 def insert_rows(
@@ -33,11 +35,18 @@ def taking_turns() -> Iterator[None]:
     SQLite has no queue for its write lock. Those who wait try again every 100 ms, and would
     never find it free.
     """
-    with transaction.atomic():
+    with ExitStack() as stack:
+        for tries_left in reversed(range(PATIENCE)):
+            try:
+                stack.enter_context(transaction.atomic())
+                break
+            except OperationalError as error:
+                if not tries_left or "database is locked" not in str(error):
+                    raise
         started = time.monotonic()
         yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(min((time.monotonic() - started) / 2, 0.11))
+        time.sleep(min((time.monotonic() - started) / 2, 2))
 
 
 @contextmanager

@@ -1,16 +1,16 @@
 """Writes checked events under a hidden batch, and then makes them visible in one step."""
 
 import os
+import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from django.db import transaction
 from django.utils.module_loading import import_string
 from numpy.typing import NDArray
 
-from ..catalogue import item_ids, item_keys
+from ..catalogue import in_chunks, item_ids, item_keys
 from ..conf import config
 from ..errors import InvalidInput
 from ..files import Source, quoted
@@ -23,7 +23,10 @@ from .progress import Progress, silent
 from .reading import EventOptions, read_events
 from .repeats import FIELDS, Columns, already_stored
 
+#: Transactions are sized to take this long, however slow or busy the machine is.
+SECONDS_PER_TRANSACTION = 0.4
 ROWS_PER_TRANSACTION = 50_000
+FEWEST_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ def store_events(
             check_ties(events, owners)
             outside = find_profiles("outside_id", events.users)
             users |= {outside[key]: user for user, key in enumerate(events.users) if key in outside}
-        columns = Columns(events, item_ids(events.items))
+        columns = Columns(events, _item_ids(events.items))
         new = np.flatnonzero(consenting & ~already_stored(columns, users, progress))
 
         unknown = [owner for owner in owners if owner is not None and owner not in profiles]
@@ -105,7 +108,7 @@ def store_events(
 
         known = set(item_keys()) if provide_items else set(events.items)
         missing = [key for key in events.items if key not in known]
-        with transaction.atomic():
+        with taking_turns():
             if provide_items:
                 provide_items(missing)
             if len(new):
@@ -130,6 +133,14 @@ def require_items(events: EventFile, keys: Collection[str], option: str = "") ->
         raise events.refuse(events.item == missing[0], cause, option)
 
 
+def _item_ids(keys: Sequence[str]) -> dict[str, int]:
+    ids: dict[str, int] = {}
+    for chunk in in_chunks(keys):
+        with taking_turns():
+            ids |= item_ids(chunk)
+    return ids
+
+
 def _write(
     columns: Columns,
     rows: NDArray[np.intp],
@@ -140,10 +151,15 @@ def _write(
     if not len(rows):
         return
     tail = (batch.pk,)
+    done, size = 0, FEWEST_ROWS
     with bulk_loading(Event):
-        for start in range(0, len(rows), ROWS_PER_TRANSACTION):
-            some = rows[start : start + ROWS_PER_TRANSACTION]
+        while done < len(rows):
+            some = rows[done : done + min(size, ROWS_PER_TRANSACTION)]
             values = [row + tail for row in columns.rows(some, profile_ids)]
             with taking_turns():
+                started = time.perf_counter()
                 insert_rows(Event, ["profile_id", *FIELDS, "batch_id"], values)
-            progress(f"Wrote {start + len(some):,} of {len(rows):,} events")
+                fitting = len(some) * SECONDS_PER_TRANSACTION / (time.perf_counter() - started)
+            size = max(FEWEST_ROWS, int(min(fitting, 2 * len(some))))
+            done += len(some)
+            progress(f"Wrote {done:,} of {len(rows):,} events")

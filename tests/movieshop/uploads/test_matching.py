@@ -35,7 +35,7 @@ def test_a_title_without_a_year_is_not_guessed(upload, owner, title, codes):
     assert not owner.ratings.exists()
 
 
-@pytest.mark.parametrize("title", ["The Matrics", "The Matrix: Special Edition"])
+@pytest.mark.parametrize("title", ["The Martix", "The Matrix: Special Edition"])
 def test_a_similar_title_of_the_same_year_is_offered_but_not_taken(upload, title):
     (entry,) = upload(f"{RATINGS}2022-01-02,{title},1999,u,4\n")
     assert (entry.outcome, entry.candidates.get().code) == ("ambiguous", "matrix")

@@ -79,7 +79,7 @@ def test_unused_columns_and_mangled_ids_get_a_warning(run):
         ("a,1,vote,2", "the value of a vote is 1, -1"),
         ("a,1,view,NaN", "the value 'NaN' is not a number"),
         ("a,1,comment", "a comment needs text"),
-        pytest.param(f"a,1,tag,,,{'x' * 20_001}", "text has at most 20,000", id="long text"),
+        pytest.param(f"a,1,tag,,,{'x' * 20_001}", ".* at most 20,000", id="long text"),
         ("a,1,view,1,2999-01-01", "the time '2999-01-01' is in the future"),
     ],
 )

@@ -1,8 +1,10 @@
 """Imports in processes of their own, against the tests' database."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+import threading
 from urllib.parse import urlsplit
 
 import pytest
@@ -116,3 +118,20 @@ def test_two_imports_at_once_store_each_row_once(start):
     added = [process.communicate("\n")[0].split()[-1] for process in (first, second)]
     assert added == [str(ROWS), "0"]
     assert Event.objects.count() == ROWS
+
+
+def test_an_import_outwaits_a_writer_who_outlasts_the_timeout(file):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite has one lock for all writers")
+    writer = sqlite3.connect(connection.settings_dict["NAME"], check_same_thread=False)
+    connection.cursor().execute("PRAGMA busy_timeout = 300")
+
+    def hold_the_lock(message):
+        if message.startswith("Wrote 1,000"):
+            writer.execute("BEGIN IMMEDIATE")
+            threading.Timer(0.7, writer.close).start()
+
+    try:
+        assert import_events(source=file, create_items=True, progress=hold_the_lock).added == ROWS
+    finally:
+        connection.close()
