@@ -41,7 +41,7 @@ def _classes(snapshot: Snapshot) -> Iterator[tuple[str, str, np.ndarray]]:
     content = snapshot.model.content
     features, holders = content.features, content.holders
     wanted = [n for n, label in enumerate(features.labels) if label in config().classes]
-    for feature in np.flatnonzero(np.isin(features.label, wanted)):
+    for feature in np.flatnonzero(np.isin(features.label, wanted)).tolist():
         start, stop = holders.indptr[feature : feature + 2]
         yield *features.name(feature), holders.indices[start:stop]
     for name, items in snapshot.model.groups.items():

@@ -79,7 +79,7 @@ class SharedWork:
     def ledger(self) -> dict[str, dict[str, Any]]:
         """For each finished part: which worker made it, on which try, and when."""
         return {
-            each.arguments["part"]: each.result | {"tries": each.attempts}
+            each.arguments["part"]: {**(each.result or {}), "tries": each.attempts}
             for each in self.jobs.filter(status=Job.Status.DONE).order_by("id")
         }
 

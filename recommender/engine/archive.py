@@ -79,11 +79,11 @@ def read(path: Path) -> Any:
         raise UnreadableArchive("The file is cut short.")
     # Copy-on-write, since Numba would compile every kernel again for read-only arrays.
     data = np.asarray(np.memmap(path, np.uint8, mode="c"))
-    magic, version, checksum, length = HEADER.unpack_from(data)
+    magic, version, checksum, length = HEADER.unpack_from(data.data)
     if magic != MAGIC or version != FORMAT:
         raise UnreadableArchive("The file is of an unknown format.")
     # Kernels do not check their indices, so damage must be found here.
-    if zlib.crc32(data[HEADER.size :]) != checksum:
+    if zlib.crc32(data.data[HEADER.size :]) != checksum:
         raise UnreadableArchive("The file is cut short or damaged.")
     arrays = HEADER.size + length
 

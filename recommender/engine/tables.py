@@ -122,7 +122,7 @@ def _widely_shared(
     enough = np.zeros(len(others), np.bool_)
     for row in range(len(indptr) - 1):
         for pair in range(indptr[row], indptr[row + 1]):
-            few, many = first + row, np.int64(others[pair])
+            few, many = np.int64(first + row), np.int64(others[pair])
             if starts[few + 1] - starts[few] > starts[many + 1] - starts[many]:
                 few, many = many, few
             common, low, end = 0, starts[many], starts[many + 1]

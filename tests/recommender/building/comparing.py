@@ -1,4 +1,4 @@
-"""Whether two builds hold the same model."""
+"""Whether two builds hold the same similarity tables and, but for rounding, the same fits."""
 
 from dataclasses import fields, is_dataclass
 
@@ -26,5 +26,8 @@ def assert_same(one, other, path):
     elif isinstance(one, tuple):
         for pair in zip(one, other, strict=True):
             assert_same(*pair, path)
+    elif isinstance(one, np.ndarray) and one.dtype.kind == "f" and "_tables" not in path:
+        # Fits add up their terms in whatever order is fastest.
+        np.testing.assert_allclose(one, other, rtol=1e-4, atol=1e-5, err_msg=path, strict=True)
     else:
         np.testing.assert_array_equal(one, other, err_msg=path, strict=True)
