@@ -19,8 +19,10 @@ Algorithm = Callable[[Model, History, Ask, np.ndarray], Ranking]
 def by_blend(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:
     """A softmax of the learnt ranker's scores. It goes by features if all likes are new items."""
     blend, kinds, buying = model.blend, model.recipe.scheme.kinds, ask.buying
-    found = blend and blend.candidates(history, kinds, blocked, buying=buying, count=ask.depth)
-    if blend is None or found is None or not len(found.items):
+    if blend is None:
+        return by_content(model, history, ask, blocked)
+    found = blend.candidates(history, kinds, blocked, buying=buying, count=ask.depth)
+    if found is None or not len(found.items):
         return by_content(model, history, ask, blocked)
     penalties = blend.penalties(history, found.items, buying=buying)
     odds = sum(penalties.values(), blend.ranker(buying=buying).score(found.features))

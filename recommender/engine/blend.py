@@ -1,4 +1,4 @@
-"""The default algorithm: candidates from several signals, ordered by a ranker learnt on the shop."""
+"""The default algorithm: candidates from several signals, ranked as the shop has taught."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,8 @@ from .events import Kind
 from .ranker import Ranker
 from .ranking import History, Reason, Why, strongest
 from .rows import entries, sum_rows
-from .signals import SALES, TABLES, Signals
+from .signals import TABLES, Signals
+from .traits import SALES
 
 CANDIDATES = 200
 #: For a purchase, the shopper's own interest in the item counts too, and how well it sells.

@@ -24,10 +24,14 @@ from .trial import score_cases
 MOST_SLICES, EVENTS_FOR_SLICES, CASES = 4, 1_600_000, 7000
 #: With less than this to learn from, the default weights do better.
 FEWEST_CASES, FEWEST_SHOPPERS = 200, 20
+#: Each slice counts for this much of the one after it.
+OLDER = 0.8
 SCORED_CASES = 600
 #: A ranker is stale once the log has changed by this share, or has moved on by this many days.
 STALE_GROWTH, STALE_DAYS = 0.1, 7
-UNFITTED = Rankers(*(Ranker.plain(default_weights(buying=buying)) for buying in (False, True)))
+UNFITTED = Rankers(
+    Ranker.plain(default_weights(buying=False)), Ranker.plain(default_weights(buying=True))
+)
 
 
 def blend_model(
@@ -74,10 +78,10 @@ def fit_rankers(
         return kept, score_cases(trial, log, latest, scored[:SCORED_CASES]) if score else {}
 
     found = {goal: [_examples(trial, log, cases, goal)] for goal, cases in latest.cases.items()}
-    for split in splits:
+    for age, split in enumerate(splits, 1):
         model = past(split)
         for goal, cases in split.cases.items():
-            found[goal].append(_examples(model, log, cases, goal))
+            found[goal].append(_examples(model, log, cases, goal, worth=OLDER**age))
     joined = {
         goal: Examples(*map(np.concatenate, zip(*parts, strict=True)))
         for goal, parts in found.items()
@@ -112,13 +116,18 @@ def _learn(examples: Examples, goal: Goal) -> Ranker | None:
     return fit_ranker(examples, default_weights(buying=goal == Goal.BUY))
 
 
-def _examples(model: Model, log: Log, cases: list[Case], goal: Goal) -> Examples:
+def _examples(
+    model: Model, log: Log, cases: list[Case], goal: Goal, *, worth: float = 1
+) -> Examples:
     """The cases in which a wanted item was among the candidates."""
     buying = goal == Goal.BUY
     features = np.empty((len(cases), CANDIDATES, len(default_weights(buying=buying))), np.float32)
-    gains, shoppers = np.full((len(cases), CANDIDATES), -1, np.float32), []
+    gains = np.full((len(cases), CANDIDATES), -1, np.float32)
+    shoppers: list[int] = []
     best_gains, ask = discounts(SHELF).cumsum(), Ask()
-    for case in cases if model.blend else ():
+    for case in cases:
+        if model.blend is None:
+            break
         history = model.history(history_of(case, log.events))
         blocked = left_out(model, history, ask)
         blocked[history.cells.item] |= not buying
@@ -127,7 +136,7 @@ def _examples(model: Model, log: Log, cases: list[Case], goal: Goal) -> Examples
             row, wanted = len(shoppers), len(case.wanted)
             features[row, : len(hits)], features[row, len(hits) :] = found.features[:CANDIDATES], 0
             # A huge basket must not drown the other cases.
-            worth = 1 / best_gains[min(wanted, SHELF) - 1] / max(1, wanted / SHELF) ** 0.5
-            gains[row, : len(hits)] = hits * worth
+            gain = worth / best_gains[min(wanted, SHELF) - 1] / max(1, wanted / SHELF) ** 0.5
+            gains[row, : len(hits)] = hits * gain
             shoppers.append(case.shopper)
     return Examples(features[: len(shoppers)], gains[: len(shoppers)], np.array(shoppers, int))

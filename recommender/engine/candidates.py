@@ -9,7 +9,9 @@ from numba import njit, uint64
 
 from .clock import DAY
 from .picking import best
-from .signals import AXES, BINS, DIMENSIONS, SPACES, TABLES, TRAITS, Signals
+from .signals import TABLES, Signals
+from .spaces import DIMENSIONS, SPACES
+from .traits import AXES, BINS, TRAITS
 
 LANES = ("all", "recent", "last", "today")
 CONTEXT = (

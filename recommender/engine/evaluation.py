@@ -8,10 +8,10 @@ import numpy as np
 
 from .blend_fitting import blend_model, fit_rankers, splits_of
 from .content import Content
-from .holdout import Case, Goal, Split, Splitter
+from .holdout import HIDDEN, Case, Goal, Split, Splitter
 from .metrics import mean_and_error
 from .model import Log, Model, Recipe
-from .prediction import METHODS
+from .prediction import METHODS, Ratings
 from .preferences import Preferences, preferences
 from .ranking import History
 from .training import Progress, no_progress, train
@@ -60,32 +60,41 @@ def evaluate(
     scores = score_cases(model, log, split, cases, algorithms)
     if thorough:
         progress(0.8, "Scoring predicted ratings")
-        scores["rmse"] = _rating_errors(model, split, splitter.cells)
+        scores["rmse"] = _rating_errors(recipe, split, splitter.cells)
         progress(0.9, "Scoring new items")
         scores["new_items"] = _new_item_test(log, recipe, split, cases)
     return scores
 
 
-def _rating_errors(model: Model, split: Split, later: Preferences) -> dict[str, Any]:
-    """RMSE on the ratings that shoppers with some earlier rating went on to give."""
-    if model.ratings is None:
+def _rating_errors(recipe: Recipe, split: Split, cells: Preferences) -> dict[str, Any]:
+    """RMSE on the later half of each shopper's hidden ratings, given all their others.
+
+    Hidden are those after the cut or, in a log with no times, a random share: the split
+    itself hides only likes.
+    """
+    chance = np.random.default_rng(0)
+    if split.kind == "time":
+        hidden = cells.time > np.nanmax(split.train.time, initial=-np.inf)
+    else:
+        hidden = chance.random(len(cells.item)) < HIDDEN
+    hidden &= cells.rated
+    ratings = Ratings.of(replace(cells, stars=np.where(hidden, np.nan, cells.stars)))
+    if ratings is None:
         return {}
-    before, chance = model.preferences(split.train, users=later.users), np.random.default_rng(0)
     squares: dict[str, list[np.ndarray]] = {method: [] for method in METHODS}
-    shoppers: list[np.ndarray] = []
-    for shopper in chance.permutation(later.users).tolist():
-        then, now = before.of(shopper), later.of(shopper)
-        if len(now.item) == len(then.item) or not then.rated.any():
-            continue
-        fresh = np.flatnonzero(now.rated & ~np.isin(now.item, then.item[then.rated]))
-        fresh = chance.permutation(fresh)[:MOST_RATINGS_EACH]
+    shoppers = []
+    for shopper in chance.permutation(np.unique(cells.user[hidden]))[:MOST_RATED_SHOPPERS].tolist():
+        own = cells.of(shopper)
+        later = np.flatnonzero(hidden[cells.indptr[shopper] : cells.indptr[shopper + 1]])
+        later, stars = later[len(later) // 2 :], own.stars.copy()
+        stars[later] = np.nan
+        history, asked = History(replace(own, stars=stars), shopper), later[:MOST_RATINGS_EACH]
         for method, found in squares.items():
-            predictor = replace(model.recipe.predictor, algorithm=method)
-            stars = model.ratings.predict(History(then, shopper), now.item[fresh], predictor)
-            found.append((stars - now.stars[fresh]) ** 2)
-        shoppers.append(np.full(len(fresh), shopper))
-        if len(shoppers) == MOST_RATED_SHOPPERS:
-            break
+            predictor = replace(recipe.predictor, algorithm=method)
+            found.append(
+                (ratings.predict(history, own.item[asked], predictor) - own.stars[asked]) ** 2
+            )
+        shoppers.append(np.full(len(asked), shopper))
     if sum(map(len, shoppers)) < FEWEST_SCORED:
         return {}
     errors = {}

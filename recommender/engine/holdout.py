@@ -49,7 +49,7 @@ class Split:
 
 
 class Splitter:
-    """Splits one log. `cells` are the preferences of the whole of it, which settle what is liked."""
+    """Splits one log. `cells`, the preferences of the whole of it, settle what is liked."""
 
     def __init__(self, log: Log, cells: Preferences, scheme: Scheme) -> None:
         self.events, self.cells, self.items = log.events, cells, log.items

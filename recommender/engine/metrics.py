@@ -1,6 +1,6 @@
 """How good lists are, given what shoppers went on to want."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ def discounts(count: int) -> np.ndarray:
     return 1 / np.log2(np.arange(count) + 2)
 
 
-def accuracy(shown: Sequence[int], wanted: Sequence[int], *, k: int = SHELF) -> dict[str, float]:
+def accuracy(shown: Sequence[int], wanted: Iterable[int], *, k: int = SHELF) -> dict[str, float]:
     """Precision, recall and NDCG of the first k."""
     truth = set(wanted)
     hits = np.array([item in truth for item in shown[:k]], bool)
@@ -31,7 +31,7 @@ def mean_and_error(values: np.ndarray, shoppers: np.ndarray) -> dict[str, float]
 
 def summarise(
     lists: Sequence[Sequence[int]],
-    wanted: Sequence[Sequence[int]],
+    wanted: Sequence[np.ndarray],
     *,
     shoppers: np.ndarray,
     history_sizes: np.ndarray,

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-HIDDEN, BATCH, LEARNING_RATE, WEIGHT_DECAY = 32, 32, 0.02, 0.3
+HIDDEN, BATCH, LEARNING_RATE, WEIGHT_DECAY = 32, 32, 0.02, 0.7
 #: Few cases are passed over few times, or the network would learn them by heart.
-MOST_STEPS, MOST_PASSES = 300, 4
+MOST_STEPS, MOST_PASSES = 450, 4
 
 
 class Examples(NamedTuple):

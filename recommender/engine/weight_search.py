@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .blend_fitting import blend_model, fit_rankers, splits_of
+from .blend_fitting import blend_model, splits_of
 from .content import Content
 from .evaluation import CASES, judge, model_before
 from .holdout import Goal, Split
@@ -35,14 +35,13 @@ def suggest_weights(
     if min(len(split.cases[Goal.DISCOVER]) for split in (search, test)) < FEWEST_SCORED:
         return {"weights": _named(recipe), "before": {}, "after": {}, "better": False}
 
-    earlier, content = Log(search.train, log.features, log.users), Content.of(log.features)
-    cells = preferences(earlier.events, scheme, users=log.users, items=log.items)
-    rankers, _ = fit_rankers(earlier, cells, recipe, None, score=False)
+    content = Content.of(log.features)
 
     def gains_with(tried: np.ndarray) -> np.ndarray:
         changed = _with(recipe, tried)
-        cells = preferences(earlier.events, changed.scheme, users=log.users, items=log.items)
-        return _gains(blend_model(cells, content, changed, rankers), past, search)
+        cells = preferences(search.train, changed.scheme, users=log.users, items=log.items)
+        # The default ranker: one fitted under the present weights would favour them.
+        return _gains(blend_model(cells, content, changed, None), past, search)
 
     best = gains_with(weights)
     used = np.flatnonzero(
