@@ -88,6 +88,7 @@ def test_the_search_turns_down_a_behaviour_that_is_only_noise():
     noisy = replace(RECIPE, scheme=replace(SCHEME, weights=np.array([0.3, 0, 0.3])))
     suggestion = suggest_weights(log_of(rows), noisy)
     weights = suggestion["weights"]
-    assert suggestion["better"]
+    # A refitted blend has already learnt to see through the noise, so no gain may be claimed.
+    assert not suggestion["better"]
     assert weights["rating"] > 2 * weights["view"]
     assert weights["purchase"] == 0
