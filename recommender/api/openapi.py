@@ -55,6 +55,8 @@ class BearerScheme(OpenApiAuthenticationExtension):
 
 
 class EndpointSchema(AutoSchema):
+    view: Any
+
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         if operation is not None:
@@ -68,7 +70,7 @@ class EndpointSchema(AutoSchema):
         schemes = [scheme for scheme in super().get_auth() if scheme]
         return [*schemes, {}] if self.view.access_for(self.method).guests else schemes
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         access = self.view.access_for(self.method)
         callers = ["guests"] if access.guests else []
         callers.append(f"staff with `{access.permission}`" if access.permission else "shoppers")

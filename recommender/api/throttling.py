@@ -41,7 +41,8 @@ def parse_rate(rate: str) -> tuple[int, int]:
 
 
 def rate_of(scope: str) -> str | None:
-    return api_settings.DEFAULT_THROTTLE_RATES.get(f"recommender_{scope}", RATES[scope])
+    rate = api_settings.DEFAULT_THROTTLE_RATES.get(f"recommender_{scope}", RATES[scope])
+    return str(rate) if rate else None
 
 
 def check_rates() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import MethodNotAllowed
@@ -45,7 +46,7 @@ class ApiView(APIView):
     topic = ""
 
     authentication_classes = [BearerAuthentication, SessionAuthentication]
-    content_negotiation_class = OnlyJSON  # type: ignore[assignment]
+    content_negotiation_class = OnlyJSON
     metadata_class = None
     pagination_class: type[Pages] | None = None
     parser_classes = [BoundedJSONParser]
@@ -68,7 +69,7 @@ class ApiView(APIView):
             return self.access
         return self.access["GET" if method == "HEAD" else method]
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         return Response(status=204)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -96,6 +97,6 @@ class PagedView(ApiView):
 
     def page_of(self, rows: Any, shape: type[Serializer]) -> Response:
         pages = Pages()
-        page = pages.paginate_queryset(rows, self.request, self)
+        page: Any = pages.paginate_queryset(rows, self.request, self)
         shown = shape(page, many=True, context={"request": self.request})
         return pages.get_paginated_response(shown.data)
