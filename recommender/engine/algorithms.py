@@ -33,7 +33,8 @@ def by_blend(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> R
         places = (shown[:, None] == found.items).argmax(axis=1)
         return blend.explain(found, places, penalties, buying=buying)
 
-    return Ranking(found.items[order], chances[order] / chances.sum(), Source.PERSONAL, explain)
+    source = Source.PERSONAL if len(found.liked) else Source.TRENDING
+    return Ranking(found.items[order], chances[order] / chances.sum(), source, explain)
 
 
 def by_items(model: Model, history: History, ask: Ask, blocked: np.ndarray) -> Ranking:

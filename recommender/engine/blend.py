@@ -116,10 +116,10 @@ class Blend:
         buying: bool,
         count: int = 0,
     ) -> Candidates | None:
-        """None if the shopper likes nothing that the build knows."""
+        """None if there is nothing to go by: no opinion at all, or likes only of newer items."""
         cells, signals = history.cells, self.signals
         places = history.likes(len(signals.heat))
-        if not len(places):
+        if not len(places) and (buying or (cells.value > 0).any() or not cells.rated.any()):
             return None
         liked, liking = cells.item[places], cells.value[places]
         lanes = weigh_lanes(liking, cells.time[places])
@@ -178,7 +178,7 @@ class Blend:
         worth = np.divide(worth, sums, out=np.zeros_like(worth), where=sums != 0)
         rows = np.concatenate([self.rows(table, found.liked) for table in TABLES])
         links = entries(self.tables, rows, found.items[places]).reshape(
-            len(TABLES), len(found.liked), -1
+            len(TABLES), len(found.liked), len(places)
         )
         worth = worth.T.reshape(len(TABLES), len(LANES), -1)
         raised = (np.maximum(links, 0) * (found.lanes @ worth)).sum(axis=0)

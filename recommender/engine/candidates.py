@@ -163,6 +163,7 @@ def context_of(
     for place, item in enumerate(items):
         popularity += lanes[place, 1] * signals.traits[item, _POPULARITY]
         number += lanes[place, 1] * signals.traits[item, _NUMBER]
+    counted = max(counted, 1)
     days = (last - signals.now) / DAY
     since = np.log1p(min(days, 30)) if days > 0 else -np.log1p(min(-days, 365)) if days < 0 else 0
     context = (

@@ -93,8 +93,9 @@ def fill(model: Model, history: History, ask: Ask) -> list[Pick]:
             )
         variety = ask.variety if kind.personal else 0
         room = ask.count - len(picks)
-        order = order[spread_out(ranking.items[order], model.content, count=room, variety=variety)]
-        items, scores = ranking.items[order], -np.sort(-ranking.scores[order])
+        items, scores = ranking.items[order], ranking.scores[order]
+        order = spread_out(items, scores, model.content, count=room, variety=variety)
+        items, scores = items[order], -np.sort(-scores[order])
         if picks and len(items):
             scores = scores * (picks[-1].score / scores[0] / 2)
         picks += [

@@ -5,28 +5,42 @@ from numba import njit
 
 from .content import Content
 
-#: No more than `MOST_KIN` near-identical items stand in any `WINDOW` places in a row.
-WINDOW, MOST_KIN = 5, 2
+#: An item waits if this many of the `WINDOW` before it are near-identical to it...
+MOST_KIN, WINDOW = 2, 4
+#: ...but for one with less than this share of its score, only if all of them are.
+WORTHY = 0.05
 
 
-def spread_out(items: np.ndarray, content: Content, *, count: int, variety: float) -> np.ndarray:
+def spread_out(
+    items: np.ndarray, scores: np.ndarray, content: Content, *, count: int, variety: float
+) -> np.ndarray:
     """The first `count` places of a new order for `items`, which are best first.
 
     Nothing is dropped: an item only waits until it has room. More variety counts looser
-    matches as near-identical.
+    matches of features as near-identical.
     """
     if variety == 0:
         return np.arange(min(count, len(items)))
-    vectors, threshold = content.vectors, 0.6 - 0.55 * variety**0.5
-    return _spread_out(items, vectors.indptr, vectors.indices, vectors.data, count, threshold)
+    vectors = content.vectors.indptr, content.vectors.indices, content.vectors.data
+    return _spread_out(items, scores, vectors, count, 0.6 - 0.55 * variety**0.5)
+
+
+@njit(nogil=True, cache=True)
+def _cosine(vectors: tuple[np.ndarray, np.ndarray, np.ndarray], one: int, other: int) -> float:
+    indptr, features, weights = vectors
+    a, b, total = indptr[one], indptr[other], 0.0
+    while a < indptr[one + 1] and b < indptr[other + 1]:
+        if features[a] == features[b]:
+            total += weights[a] * weights[b]
+        a, b = a + (features[a] <= features[b]), b + (features[b] <= features[a])
+    return total
 
 
 @njit(nogil=True, cache=True)
 def _spread_out(
     items: np.ndarray,
-    indptr: np.ndarray,
-    features: np.ndarray,
-    weights: np.ndarray,
+    scores: np.ndarray,
+    vectors: tuple[np.ndarray, np.ndarray, np.ndarray],
     count: int,
     threshold: float,
 ) -> np.ndarray:
@@ -35,18 +49,16 @@ def _spread_out(
     for n in range(len(order)):
         while taken[first]:
             first += 1
-        order[n] = first
+        order[n], must_wait = first, False
         for place in range(first, len(items)):
+            if not must_wait and scores[place] < WORTHY * scores[first]:
+                break
             if taken[place]:
                 continue
             kin = 0
-            for earlier in order[max(0, n - WINDOW + 1) : n]:
-                a, b, cosine = indptr[items[place]], indptr[items[earlier]], 0.0
-                while a < indptr[items[place] + 1] and b < indptr[items[earlier] + 1]:
-                    if features[a] == features[b]:
-                        cosine += weights[a] * weights[b]
-                    a, b = a + (features[a] <= features[b]), b + (features[b] <= features[a])
-                kin += cosine >= threshold
+            for earlier in order[max(0, n - WINDOW) : n]:
+                kin += _cosine(vectors, items[place], items[earlier]) >= threshold
+            must_wait |= place == first and kin == WINDOW
             if kin < MOST_KIN:
                 order[n] = place
                 break
