@@ -53,13 +53,17 @@ class ExperimentAdmin(ConsoleAdmin):
         ),
     ]
 
+    class Media:
+        js = ["recommender/console.js"]
+
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         shelves = {str(shelf.pk): shelf for shelf in Shelf.objects.all()}
         shelf = shelves.get(request.GET.get("shelf", "")) or next(iter(shelves.values()), None)
-        return {"shelf": shelf} | {name: getattr(shelf, name, None) for name in OPTIONS}
+        options = {name: getattr(shelf, name, None) for name in OPTIONS}
+        return {**super().get_changeform_initial_data(request), "shelf": shelf, **options}
 
     def response_post_save_add(self, request: HttpRequest, obj: Any) -> Any:
         return self.redirect("experiment_change", obj.pk)

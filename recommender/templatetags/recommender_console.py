@@ -50,7 +50,7 @@ def swatch(name: str, names: Sequence[str]) -> str:
 def share_bar(shares: Sequence[tuple[str, float]], names: Sequence[str]) -> str:
     """Shares that sum to 1, each coloured by its place in `names`."""
     start, pieces = 0.0, []
-    for name, share in shares:
+    for name, share in sorted(shares, key=lambda pair: names.index(pair[0])):
         colour = names.index(name) % COLOURS
         pieces.append((colour, f"{start:.3f}", f"{share:.3f}", f"{name}: {share:.0%}"))
         start += share

@@ -3,6 +3,9 @@
   "use strict";
   const COLOURS = 10;
 
+  // Chart.js cuts off a label that is too long, but takes an array as several lines.
+  const inLines = (label) => label.match(/\S.{0,19}(?=\s|$)|\S+/g);
+
   function draw(box) {
     const canvas = box.querySelector("canvas");
     const { labels, series, ranges, horizontal, percent } = JSON.parse(box.querySelector("script").text);
@@ -34,7 +37,7 @@
     Chart.getChart(canvas)?.destroy();
     new Chart(canvas, {
       type: "bar",
-      data: { labels, datasets },
+      data: { labels: horizontal ? labels.map(inLines) : labels, datasets },
       options: {
         indexAxis: horizontal ? "y" : "x",
         animation: false,

@@ -1,4 +1,4 @@
-// The console works without this. It adds item suggestions, live progress and a tidier rule form.
+// The console works without this. It adds item suggestions, live progress and tidier forms.
 addEventListener("DOMContentLoaded", () => {
   "use strict";
 
@@ -34,6 +34,13 @@ addEventListener("DOMContentLoaded", () => {
     setTimeout(poll, 1500);
   }
   setTimeout(poll, 1000);
+
+  // Side B starts as a copy of the chosen shelf, so another shelf needs a fresh form.
+  const test = document.querySelector("#experiment_form");
+  test?.elements.shelf.addEventListener("change", () => {
+    const kept = ["name", "shelf", "goal", "days"].map((name) => [name, test.elements[name].value]);
+    location.search = new URLSearchParams(kept);
+  });
 
   const action = document.querySelector("#rule_form #id_action");
   if (action) {
