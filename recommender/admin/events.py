@@ -37,7 +37,7 @@ class NewestFirst(ChangeList):
 class LargeTableAdmin(ReadOnlyAdmin):
     change_list_template = "admin/recommender/large_list.html"
     search_fields = ["id"]
-    sortable_by: list[str] = []
+    sortable_by = ()
     actions = None
     #: The filters that an index serves.
     indexed = ["id__lt"]
@@ -102,7 +102,7 @@ class ProfileAdmin(LargeTableAdmin):
 class EventAdmin(LargeTableAdmin):
     list_display = ["happened", "shopper", "behaviour", "item", "amount", "words"]
     fields = ["happened", "profile", "behaviour", "item", "amount", "text", "muted", "batch"]
-    list_select_related: Any = []
+    list_select_related = ()
     indexed = ["id__lt", "profile"]
     search_help_text = _("One shopper or one item.")
 

@@ -48,7 +48,7 @@ class ExperimentAdmin(ConsoleAdmin):
                 "description": _(
                     "Half of the shoppers get these options; half, the shelf as it is."
                 ),
-                "fields": OPTIONS,
+                "fields": [*OPTIONS],
             },
         ),
     ]

@@ -117,7 +117,7 @@ class RuleAdmin(ConsoleAdmin):
 
     @admin.display(description=_("shelf"))
     def where(self, rule: Rule) -> str:
-        return wording.shelf_title(rule.shelf and rule.shelf.name)
+        return wording.rule_shelf(rule)
 
     @admin.display(description=_("state"))
     def state(self, rule: Rule) -> str:

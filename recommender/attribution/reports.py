@@ -5,7 +5,7 @@ and bottom are about the same lists.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -57,7 +57,8 @@ def funnels(by: str, *, since: datetime, shelf: str = "") -> dict[Any, Funnel]:
 
 
 def total(parts: list[Funnel]) -> Funnel:
-    return Funnel(**{name: sum(getattr(p, name) for p in parts) for name in vars(Funnel())})
+    sums: list[Any] = [sum(column) for column in zip(*map(astuple, parts), strict=True)]
+    return Funnel(*sums)
 
 
 def credited_share(*, since: datetime) -> float | None:

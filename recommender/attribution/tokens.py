@@ -11,6 +11,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from django.conf import settings
+from django.utils.encoding import force_bytes
 
 from ..errors import InvalidInput
 
@@ -80,12 +81,12 @@ def _mark(key: str) -> str:
     return f"{crc32(key.encode(errors='replace')) & 0xFFFF:04x}"
 
 
-def _signature(body: str, secret: str) -> str:
+def _signature(body: str, secret: str | bytes) -> str:
     # BLAKE2's keyed mode is a MAC in one pass; Django's signer derives its key on every call.
     digest = blake2b(body.encode(), key=_key(secret), digest_size=15).digest()
     return urlsafe_b64encode(digest).decode()
 
 
 @cache
-def _key(secret: str) -> bytes:
-    return blake2b(secret.encode(), person=b"recommender.list").digest()
+def _key(secret: str | bytes) -> bytes:
+    return blake2b(force_bytes(secret), person=b"recommender.list").digest()

@@ -25,7 +25,7 @@ def daily_events() -> dict[str, Any] | None:
     if not counts.filter(created__gt=timezone.now() - RECOUNT_AFTER).exists():
         enqueue(count_job)
     done = counts.filter(status=Job.Status.DONE).first()
-    return done and done.result and done.result | {"counted": done.finished}
+    return done.result | {"counted": done.finished} if done and done.result else None
 
 
 @job

@@ -8,6 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from ..catalogue import key_of
+from ..engine.prediction import Ratings
 from ..engine.ranking import Ask, History
 from ..engine.shelves import SHELVES, Pick, fill, left_out
 from ..models.steering import Rule
@@ -72,7 +73,7 @@ class _Tracer:
         if SHELVES[self.ask.shelf].for_shopper:
             yield self._unseen()
         if self.ask.min_rating is not None and self.model.ratings is not None:
-            yield self._predicted()
+            yield self._predicted(self.model.ratings)
         shown = next((result for result in self.listed if result.key == self.key), None)
         if shown is None:
             yield from self._outranked()
@@ -99,9 +100,9 @@ class _Tracer:
         text = _("They have already %s.") % _(" and ").join(done)
         return Step(name, False, text if done else _("What they did adds up to a dislike."))
 
-    def _predicted(self) -> Step:
+    def _predicted(self, ratings: Ratings) -> Step:
         columns, cutoff = np.array([self.column]), self.ask.min_rating
-        stars = self.model.ratings.predict(self.history, columns, self.model.recipe.predictor)[0]
+        stars = ratings.predict(self.history, columns, self.model.recipe.predictor)[0]
         text = _("We predict %(stars).2f stars, and the shelf needs more than %(cutoff)g.")
         passed = not left_out(self.model, self.history, self.ask)[self.column]
         return Step(_("Predicted rating"), passed, text % {"stars": stars, "cutoff": cutoff})

@@ -106,6 +106,10 @@ def rule_sentence(rule: Rule) -> str:
     return text % {"target": target, "position": rule.position, "strength": rule.strength}
 
 
+def rule_shelf(rule: Rule) -> str:
+    return shelf_title(rule.shelf.name if rule.shelf else None)
+
+
 def rule_state(rule: Rule) -> str:
     now = timezone.now()
     if rule.applies_at(now):

@@ -1,6 +1,7 @@
 """The rating that a shopper would give."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from django.db.models import Model
@@ -25,7 +26,7 @@ def predict_rating(
     model, history = edition.model, read_history(who, edition)
     given = {"algorithm": algorithm, "measure": measure, "neighbours": neighbours}
     try:
-        chosen = {name: value for name, value in given.items() if value is not None}
+        chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         predictor = replace(model.recipe.predictor, **chosen)
     except ValueError as error:
         raise InvalidInput(str(error)) from error

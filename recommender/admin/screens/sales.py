@@ -41,7 +41,8 @@ class PeriodForm(forms.Form):
 class SalesReportAdmin(Screen):
     def show(self, request: HttpRequest) -> Any:
         form = PeriodForm({"days": "30"} | request.GET.dict(), label_suffix="")
-        chosen = form.cleaned_data if form.is_valid() else {"days": 30, "shelf": ""}
+        form.full_clean()
+        chosen: dict[str, Any] = {"days": 30, "shelf": ""} | form.cleaned_data
         since = timezone.now() - timedelta(days=chosen["days"])
         groups = {by: funnels(by, since=since, shelf=chosen["shelf"]) for by in GROUPS}
         if "export" in request.GET:

@@ -26,7 +26,7 @@ class SteeringAdmin(Screen):
                 {
                     "rule": rule,
                     "what": wording.rule_sentence(rule),
-                    "where": wording.shelf_title(rule.shelf and rule.shelf.name),
+                    "where": wording.rule_shelf(rule),
                     "state": wording.rule_state(rule),
                 }
                 for rule in rules.select_related("item", "item_class", "shelf")[:100]

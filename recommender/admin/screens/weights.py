@@ -21,8 +21,8 @@ from .screen import Screen
 
 
 class WeightsForm(forms.Form):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, prefix="weight", label_suffix="", **kwargs)
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, prefix="weight", label_suffix="")
         for behaviour in Behaviour.objects.all():
             self.fields[behaviour.name] = forms.FloatField(
                 min_value=0,
