@@ -29,7 +29,7 @@ BUY_FEATURES = (
 AVERSION = 2.0
 #: How far an item that the shopper has browsed falls in a list meant for discovery, and how far
 #: it rises in a list of likely purchases.
-FAMILIARITY = 3.0
+FAMILIARITY, INTENT = 3.0, 8.0
 
 #: What each signal is called, by the first word of its features.
 SIGNAL_NAMES = {
@@ -153,7 +153,7 @@ class Blend:
             found["near a dislike"] = near * np.float32(AVERSION * unit / len(liking) ** 0.5)
         if len(browsed := history.browsed):
             met = np.zeros(size, np.float32)
-            met[browsed[browsed < size]] = FAMILIARITY if buying else -FAMILIARITY
+            met[browsed[browsed < size]] = INTENT if buying else -FAMILIARITY
             found["already seen"] = met[items]
         return found
 
