@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine.denoising import group_rows
 from ..engine.events import IMPORT, Events
+from ..engine.grouping import group_rows
 from ..engine.ranking import History
 from ..engine.shelves import SHELVES
 from ..errors import InvalidInput

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from django.db import connection
@@ -13,7 +14,7 @@ from .. import receivers
 from ..errors import InvalidInput
 from ..models import Build, Shelf, State
 from ..models.steering import Experiment
-from ..storage import open_snapshot
+from ..storage import open_snapshot, watch
 from .edition import Edition
 from .steering import Rulebook
 
@@ -33,6 +34,7 @@ class Live:
     edition: Edition
     #: The name of the edition's file.
     file: str
+    file_is_unchanged: Callable[[], bool]
     shelves: dict[str, Shelf]
     rulebook: Rulebook
     #: The A/B tests that had not ended when this was loaded.
@@ -47,7 +49,7 @@ class Live:
 
     def is_current(self, state: tuple[int | None, int]) -> bool:
         fresh = self.item_edits == receivers.item_edits and time.monotonic() < self.expires
-        return fresh and self.state == state
+        return fresh and self.state == state and self.file_is_unchanged()
 
 
 def current() -> Live:
@@ -67,13 +69,16 @@ def current() -> Live:
 
 def _load(state: tuple[int | None, int], old: Live | None) -> Live:
     edits, expires = receivers.item_edits, time.monotonic() + REFRESH_SECONDS
+    if old and not old.file_is_unchanged():
+        old = None
     if old and old.state == state and old.edition.build == state[0]:
         return replace(old, edition=old.edition.refreshed(), item_edits=edits, expires=expires)
     shelves = {shelf.name: shelf for shelf in Shelf.objects.select_related("table")}
     unstopped = Experiment.objects.filter(stopped=None).select_related("table")
     tests = tuple(test for test in unstopped if test.end > timezone.now())
     edition, file = _newest_readable(state[0], old)
-    return Live(state, edition, file, shelves, Rulebook(), tests, edits, expires)
+    unchanged = watch(file) if file else lambda: True
+    return Live(state, edition, file, unchanged, shelves, Rulebook(), tests, edits, expires)
 
 
 def _newest_readable(build_id: int | None, old: Live | None) -> tuple[Edition, str]:
