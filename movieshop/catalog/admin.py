@@ -107,7 +107,8 @@ class MovieAdmin(admin.ModelAdmin):
 class NameAdmin(admin.ModelAdmin):
     """Films carry these names in their search words, so each change is passed on to them."""
 
-    search_fields = ordering = ["name"]
+    search_fields = ["name"]
+    ordering = ["name"]
     show_full_result_count = False
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:

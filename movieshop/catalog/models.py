@@ -123,7 +123,7 @@ class Movie(models.Model):
     def __str__(self) -> str:
         return titles.short_title(self.title)
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         self.index_title()
         super().save(**kwargs)
 

@@ -47,7 +47,7 @@ class ReportedFilter(admin.SimpleListFilter):
 
 class ReportInline(admin.TabularInline):
     model = Report
-    fields = readonly_fields = ["user", "time", "settled"]
+    readonly_fields = ["user", "time", "settled"]
     max_num = 0
     can_delete = False
 
@@ -94,4 +94,5 @@ class CommentAdmin(ShoppersWordsAdmin):
 
 @admin.register(Tag)
 class TagAdmin(ShoppersWordsAdmin):
-    list_display = readonly_fields = ["text", "movie", "user", "time"]
+    list_display = ["text", "movie", "user", "time"]
+    readonly_fields = ["text", "movie", "user", "time"]

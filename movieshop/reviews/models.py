@@ -66,7 +66,7 @@ class Comment(Opinion):
     )
 
     class Meta(Opinion.Meta):
-        constraints: list[models.BaseConstraint] = []  # type: ignore[assignment]
+        constraints = []
 
     def __str__(self) -> str:
         return _("%(user)s on %(movie)s") % {"user": self.user, "movie": self.movie}

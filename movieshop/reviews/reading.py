@@ -33,7 +33,7 @@ def ratings_of(movie: Movie) -> Ratings:
 
 def tags_on(movie: Movie, *, reader: Reader) -> list[TagUse]:
     """The most used tags, and all of the reader's own."""
-    own = list(Tag.objects.filter(movie=movie, user__pk=reader.pk).values_list("text", flat=True))
+    own = list(Tag.objects.filter(_by(reader), movie=movie).values_list("text", flat=True))
     people = {text.lower(): count for text, count in tag_summary(movie)}
     people |= {text: 1 for text in own if text not in people}
     return [TagUse(text, count, text in own) for text, count in people.items()]
@@ -42,9 +42,13 @@ def tags_on(movie: Movie, *, reader: Reader) -> list[TagUse]:
 def comments_on(movie: Movie, *, reader: Reader) -> QuerySet[Comment]:
     """Latest first, each with its author's `stars` and whether the reader `reported` it."""
     rating = Rating.objects.filter(movie=movie, user=OuterRef("user"))
-    report = Report.objects.filter(comment=OuterRef("pk"), user__pk=reader.pk)
+    report = Report.objects.filter(_by(reader), comment=OuterRef("pk"))
     return (
-        movie.comments.filter(Q(hidden=False) | Q(user__pk=reader.pk))
+        movie.comments.filter(Q(hidden=False) | _by(reader))
         .select_related("user")
         .annotate(stars=Subquery(rating.values("stars")), reported=Exists(report))
     )
+
+
+def _by(reader: Reader) -> Q:
+    return Q(user=reader) if reader.is_authenticated else Q(pk__in=[])

@@ -38,7 +38,7 @@ def genre(request: HttpRequest, name: str) -> HttpResponse:
 @vary_on_headers("HX-Request")
 def person(request: HttpRequest, name: str) -> HttpResponse:
     found = get_object_or_404(Person, name=name)
-    roles = [(_("Director"), found.directed), (_("Actor"), found.acted_in)]
+    roles = [(_("Director"), found.directed.all()), (_("Actor"), found.acted_in.all())]
     kind = " · ".join(role for role, movies in roles if movies.exists())
     return _list(request, {"kind": kind, "heading": name}, person=name)
 

@@ -2,7 +2,7 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -28,7 +28,7 @@ def ratings(request: HttpRequest) -> HttpResponse:
     if order not in RATING_ORDERS:
         raise Http404
     rows = Rating.objects.order_by(RATING_ORDERS[order], "-id")
-    counts = rows.filter(user__pk=request.user.pk).order_by().values_list("stars")
+    counts = rows.filter(Q(user=request.user)).order_by().values_list("stars")
     bars = star_bars(dict(counts.annotate(Count("pk"))))
     return _list(request, "reviews/ratings.html", rows, order=order, bars=bars)
 

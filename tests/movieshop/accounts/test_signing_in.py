@@ -21,6 +21,7 @@ def test_a_forgotten_password_is_reset_by_mail(client, owner, mailoutbox):
 def test_a_new_address_takes_over_once_it_is_confirmed(signed_in, owner, mailoutbox):
     EmailAddress.objects.create(user=owner, email=owner.email, primary=True, verified=True)
     signed_in.post("/accounts/email/", {"email": "new@example.com", "action_add": ""})
+    assert "Not yet confirmed" in signed_in.get("/accounts/email/").text
     signed_in.post(link_in(mailoutbox[0]))
     owner.refresh_from_db()
     assert owner.email == "new@example.com"

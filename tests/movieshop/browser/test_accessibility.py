@@ -18,12 +18,10 @@ SHOPPER_PAGES = [
     "/privacy/",
     "/accounts/email/",
 ]
-# Preloading would make axe itself add an inline style, which the site's policy forbids.
-OPTIONS = {"resultTypes": ["violations"], "preload": False}
 
 
 def faults(page):
-    found = Axe().run(page, options=OPTIONS).response["violations"]
+    found = Axe().run(page).response["violations"]
     serious = [
         (page.url, violation["id"], violation["nodes"][0]["html"])
         for violation in found
