@@ -53,6 +53,7 @@ def suggest_job(job: Job) -> dict[str, Any]:
         report(job, 0, "Reading events")
         ingredients = load_ingredients()
         log, recipe = ingredients.log, ingredients.recipe
+        report(job, 0.05, "Setting recent events aside, to test against")
         found = suggest_weights(log, recipe, progress=_part(job, 0.05, 0.7))
         if not found["better"]:
             return {"suggested": False, "judged": bool(found["before"])}

@@ -4,7 +4,7 @@
   const COLOURS = 10;
 
   // Chart.js cuts off a label that is too long, but takes an array as several lines.
-  const inLines = (label) => label.match(/\S.{0,19}(?=\s|$)|\S+/g);
+  const inLines = (label) => label.match(/\S.{0,22}(?=\s|$)|\S+/g);
 
   function draw(box) {
     const canvas = box.querySelector("canvas");
@@ -25,7 +25,7 @@
     }
     const stacked = series.length > 1;
     const text = colour("--body-quiet-color");
-    const names = { stacked, grid: { display: false }, ticks: { color: text, maxRotation: 0, autoSkipPadding: 12 } };
+    const names = { stacked, grid: { display: false }, ticks: { color: text, maxRotation: 0, autoSkip: !horizontal, autoSkipPadding: 12 } };
     const values = {
       stacked,
       beginAtZero: true,

@@ -122,6 +122,10 @@ def test_does_it_sell(ask, page, live_server, staff, shop, buy):
     ask("Does it sell?")
     page.get_by_role("link", name="Start an A/B test").click()
     page.get_by_label("Name").fill("More variety")
+    for shelf, algorithm in (("New for you", "content"), ("For you", "blend")):
+        with page.expect_navigation():
+            page.get_by_label("Shelf:").select_option(label=shelf)
+        expect(page.get_by_label("Algorithm")).to_have_value(algorithm)
     page.get_by_label("Variety").fill("0.9")
     press(page, "Save")
     sees(page, "Too early to say")
