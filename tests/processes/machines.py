@@ -1,6 +1,7 @@
 """Workers that share nothing but PostgreSQL, Redis and a bucket, as on separate machines."""
 
 import os
+import random
 import sys
 
 import boto3
@@ -62,4 +63,4 @@ def queue_rebuild(shop):
 
 
 def _unused_port():
-    return next(port for port in PORTS if not listens(port))
+    return next(port for port in random.sample(PORTS, len(PORTS)) if not listens(port))

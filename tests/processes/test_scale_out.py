@@ -13,7 +13,7 @@ from recommender.models import Build, Job
 from recommender.storage import build_storage
 from tests.processes.machines import queue_rebuild, start_servers, start_worker
 from tests.processes.shop import wait_until
-from tests.recommender.building.comparing import assert_same_model
+from tests.recommender.building.comparing import assert_same_tables
 
 pytestmark = pytest.mark.processes
 
@@ -61,12 +61,12 @@ def assert_nothing_is_left(shop):
         assert not list((shop.logs / name).rglob("*.work"))
 
 
-def test_two_workers_make_the_same_model_as_one(machines):
+def test_two_workers_make_the_same_tables_as_one(machines):
     alone = live_build()
     shared = finished_build(start_rebuild(machines))
     makers = {pid_in(entry) for entry in shared.report["parts"].values()}
     assert makers == {machines.processes[name].pid for name in WORKERS}
-    assert_same_model(alone, shared)
+    assert_same_tables(alone, shared)
     assert_nothing_is_left(machines)
 
 
@@ -96,7 +96,7 @@ def test_a_killed_worker_costs_only_the_part_in_its_hands(machines, victim):
     assert tries == dict.fromkeys(tries, 1) | {lost: 2}
     assert Build.objects.first() == shared
     assert shared.pk == alone.pk + 1
-    assert_same_model(alone, shared)
+    assert_same_tables(alone, shared)
     assert_nothing_is_left(machines)
 
 

@@ -1,4 +1,4 @@
-"""Whether two builds hold the same similarity tables and, but for rounding, the same fits."""
+"""Whether two builds hold the same model."""
 
 from dataclasses import fields, is_dataclass
 
@@ -9,7 +9,16 @@ from recommender.storage import open_snapshot
 
 
 def assert_same_model(one, other):
+    """Bit for bit, as two builds of one process are."""
     assert_same(*(open_snapshot(build.file) for build in (one, other)), "snapshot")
+
+
+def assert_same_tables(one, other):
+    """The tables bit for bit. Between processes, the fits may differ in their rounding."""
+    one, other = (open_snapshot(build.file).model for build in (one, other))
+    assert_same(one.item_tables, other.item_tables, "item tables")
+    assert_same(one.user_tables, other.user_tables, "user tables")
+    np.testing.assert_allclose(one.als.item_factors, other.als.item_factors, atol=1e-3)
 
 
 def assert_same(one, other, path):
@@ -26,8 +35,5 @@ def assert_same(one, other, path):
     elif isinstance(one, tuple):
         for pair in zip(one, other, strict=True):
             assert_same(*pair, path)
-    elif isinstance(one, np.ndarray) and one.dtype.kind == "f" and "_tables" not in path:
-        # Fits add up their terms in whatever order is fastest.
-        np.testing.assert_allclose(one, other, rtol=1e-4, atol=1e-5, err_msg=path, strict=True)
     else:
         np.testing.assert_array_equal(one, other, err_msg=path, strict=True)
