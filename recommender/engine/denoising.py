@@ -11,7 +11,7 @@ from numba import njit
 
 from .compiling import kernel
 from .events import MUTE, Events, Kind, Scheme
-from .grouping import as_histories, group_rows  # noqa: F401
+from .grouping import as_histories
 from .pace import CRAWLING, IN_BURST, judge_pace
 
 RULES = ("repeats", "undone", "bounces", "idle_tabs", "bursts", "crawlers", "refunds")

@@ -131,7 +131,7 @@ def test_with_a_full_disk_the_live_build_goes_on_serving_and_staff_see_why(setti
     ("spoil", "cause"),
     [
         (Path.unlink, "No such file"),
-        (lambda path: path.write_bytes(path.read_bytes()[:-100]), "cut short"),
+        (lambda path: path.write_bytes(path.read_bytes()[:100]), "cut short"),
         (lambda path: path.write_bytes(b""), "cut short"),
         (lambda path: path.write_bytes(b"RECBUILD\xff" + bytes(99)), "unknown format"),
     ],
@@ -141,12 +141,8 @@ def test_an_unreadable_build_gives_way_and_is_replaced(spoil, cause, has_earlier
     load(ROWS)
     earlier = rebuild().pk if has_earlier else None
     spoilt = rebuild()
-    # As a process that has yet to open it would find it.
-    Build.objects.filter(pk=spoilt.pk).update(file="copy.build")
-    path = Path(build_storage().path("copy.build"))
-    path.write_bytes(Path(build_storage().path(spoilt.file)).read_bytes())
-    spoil(path)
-    State.revise()
+    assert served_by() == spoilt.pk
+    spoil(Path(build_storage().path(spoilt.file)))
     shown = recommend(Outsider("u"))
     assert (shown.build, shown[0].key) == (earlier, "B")
     assert cause in Build.objects.get(pk=spoilt.pk).problem
