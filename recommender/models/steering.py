@@ -158,7 +158,7 @@ class WeightChange(models.Model):
     def __str__(self) -> str:
         return ", ".join(
             f"{name} {self.before[name]:g} → {weight:g}"
-            for name, weight in self.after.items()
+            for name, weight in sorted(self.after.items())
             if self.before.get(name, weight) != weight
         )
 
