@@ -3,6 +3,7 @@ from django.contrib.auth.models import Permission
 
 from recommender.catalogue import item_ids
 from recommender.models import Rule, Shelf
+from recommender.models.jobs import WorkerVisit
 from recommender.shortcuts import record
 from tests.movieshop.conftest import buy, films, shop
 
@@ -47,3 +48,9 @@ def clerk(client, outsider):
         return client
 
     return sign_in
+
+
+@pytest.fixture
+def no_worker(db):
+    """A slow job's heartbeat has a connection of its own, so its mark outlives an earlier test."""
+    WorkerVisit.objects.all().delete()

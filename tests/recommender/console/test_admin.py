@@ -166,7 +166,7 @@ def test_a_held_build_is_explained_and_can_be_published_anyway(shop, manager):
     assert live_build() == held
 
 
-def test_a_stale_build_and_a_silent_worker_are_warned_of(shop):
+def test_a_stale_build_and_a_silent_worker_are_warned_of(shop, no_worker):
     assert "worker is not running" in health.warnings(live_build())[0]
     run_pending()
     assert health.warnings(live_build()) == []

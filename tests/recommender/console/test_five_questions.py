@@ -37,7 +37,7 @@ def sees(page, text):
     expect(page.get_by_text(text).first).to_be_visible(timeout=20_000)
 
 
-def test_is_it_working(ask, page):
+def test_is_it_working(ask, page, no_worker):
     first = live_build()
     ask("Is it working?")
     sees(page, "The background worker is not running")
