@@ -5,8 +5,7 @@ from pathlib import Path
 
 from movieshop.catalog.importing.reading import read_movies
 from movieshop.catalog.importing.saving import save_movies
-from recommender.catalogue import item_keys
-from recommender.errors import InvalidInput
+from movieshop.catalog.models import Movie
 from recommender.files import Source
 from recommender.importing import (
     Imported,
@@ -18,7 +17,7 @@ from recommender.importing import (
 from recommender.importing.progress import Progress, silent
 from recommender.importing.storing import require_items
 from recommender.models import Batch
-from recommender.shortcuts import audience_is_simulated
+from recommender.shortcuts import InvalidInput, audience_is_simulated
 
 from . import CATALOGUE
 from .audience import simulate
@@ -35,7 +34,7 @@ def _load_simulated(progress: Progress) -> Imported | None:
     if audience_is_simulated():
         return None
     films = read_movies(Source.of(CATALOGUE), None)
-    if not set(item_keys()) <= films.movies.keys():
+    if not _codes() <= films.movies.keys():
         raise InvalidInput(
             "This shop has films of its own, which simulated data would mix with. "
             "Set DATA_DIR to an empty folder for the demo."
@@ -66,12 +65,16 @@ def _load_folder(folder: Path, progress: Progress) -> Imported | None:
         return import_events(source=logs[0], create_items=True, progress=progress)
     films = read_movies(Source.of(items), None)
     events = read_events(logs[0], None, progress)
-    require_items(events, {*films.movies, *item_keys()})
+    require_items(events, {*films.movies, *_codes()})
 
     def save_films(missing: list[str]) -> None:
         save_movies(films, progress)
 
     return store_events(events=events, provide_items=save_films, progress=progress)
+
+
+def _codes() -> set[str]:
+    return set(Movie.objects.values_list("code", flat=True))
 
 
 def _loaded_since_changed(log: Path, items: Path) -> bool:

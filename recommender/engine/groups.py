@@ -3,33 +3,40 @@
 import numpy as np
 
 from .clusters import ClusterConfig, cluster
-from .features import Features
+from .features import WORD, Features
 
 MOST_GROUPS, ITEMS_PER_GROUP, NAME_PARTS = 24, 25, 3
-#: A feature names a cluster only if it is this much commoner inside it than overall.
-LEAST_LIFT = 1.5
+#: A feature names a cluster only if this share of it has the feature, which must be this much
+#: commoner there than overall.
+LEAST_SHARE, LEAST_LIFT = 0.12, 1.15
 
 
 def name_groups(
     factors: np.ndarray, likes: np.ndarray, features: Features
 ) -> dict[str, np.ndarray]:
-    """Each cluster's items, most liked first; the most liked cluster comes first too."""
+    """The most liked cluster first. In each, well-liked items that fit its name come first."""
     count = int(np.clip(np.count_nonzero(likes) // ITEMS_PER_GROUP, 2, MOST_GROUPS))
     labels = cluster(factors * (likes > 0)[:, None], ClusterConfig(count=count)).labels
-    # Well-known items say more about a cluster than its long tail does.
-    weight = np.sqrt(likes)
-    overall = weight @ features.has / max(weight.sum(), 1)
+    # Items count by their likes: the well-known ones say more than the long tail does.
+    overall = likes @ features.has / max(likes.sum(), 1)
+    # Words from titles, such as "of", make poor names: use them only if there is nothing else.
+    worded = np.array([label == WORD for label in features.labels], bool)[features.label]
+    if 2 * np.count_nonzero(features.has @ ~worded) > len(likes):
+        overall[worded] = np.inf
     groups: dict[str, np.ndarray] = {}
     for label in np.argsort(-np.bincount(labels[labels >= 0], likes[labels >= 0]), kind="stable"):
         items = np.flatnonzero(labels == label)
         has = features.has[items]
-        inside = weight[items] @ has / weight[items].sum()
-        lift = inside / np.maximum(overall, 1e-12)
-        marks = inside * np.log(np.maximum(lift, 1)) * (lift >= LEAST_LIFT) * (has.sum(axis=0) > 1)
-        top = [f for f in np.argsort(-marks, kind="stable")[: 2 * NAME_PARTS] if marks[f] > 0]
-        parts = dict.fromkeys(features.values[f][:1].upper() + features.values[f][1:] for f in top)
-        name = ", ".join(list(parts)[:NAME_PARTS]) or "Mixed"
+        share = likes[items] @ has / likes[items].sum()
+        lift = share / np.maximum(overall, 1e-12)
+        marks = np.flatnonzero(
+            (share >= LEAST_SHARE) & (lift >= LEAST_LIFT) & (has.sum(axis=0) > 1)
+        )
+        marks = marks[np.argsort(-share[marks] * np.log(lift[marks]), kind="stable")][:NAME_PARTS]
+        words = (features.values[mark] for mark in marks)
+        name = ", ".join(dict.fromkeys(word[:1].upper() + word[1:] for word in words)) or "Mixed"
         if name in groups:
             name = f"{name} ({len(groups) + 1})"
-        groups[name] = items[np.argsort(-likes[items], kind="stable")].astype(np.int32)
+        fit = likes[items] * (has[:, marks].sum(axis=1) + 0.2) ** 2
+        groups[name] = items[np.argsort(-fit, kind="stable")].astype(np.int32)
     return groups

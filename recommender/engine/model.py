@@ -56,7 +56,7 @@ class Model:
     als: AlsModel | None = None
     ratings: Ratings | None = None
     blend: Blend | None = None
-    #: Named clusters of items that the same people like; the busiest first, in both senses.
+    #: Named clusters of items that the same people like; the most liked first.
     groups: dict[str, np.ndarray] = field(default_factory=dict)
 
     @classmethod

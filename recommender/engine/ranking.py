@@ -13,8 +13,8 @@ from .preferences import Preferences
 
 #: A request looks at no more than this many of a shopper's latest items.
 LATEST_ITEMS = 200
-#: A reason offers a few items, in case the strongest has been withdrawn.
-REASON_ITEMS = 3
+#: A reason names a few items, each of which did at least this share of what the strongest did.
+REASON_ITEMS, REASON_SHARE = 3, 0.5
 
 
 class Source(StrEnum):
@@ -137,6 +137,7 @@ def ranked(
 def strongest(items: np.ndarray, contributions: np.ndarray) -> list[tuple[int, ...]]:
     """For each column of `contributions`, the few `items` (its rows) that gave it most."""
     order = np.argsort(-contributions, axis=0, kind="stable")[:REASON_ITEMS]
-    raised = np.take_along_axis(contributions, order, axis=0) > 0
+    most = np.take_along_axis(contributions, order, axis=0)
+    raised = (most > 0) & (most >= REASON_SHARE * most[:1])
     named = np.where(raised, items[order], -1).T.tolist()
     return [tuple(item for item in column if item >= 0) for column in named]

@@ -13,7 +13,7 @@ def test_a_rating_shapes_the_very_next_list(shop, me):
     me.act("toy", "rating", 5)
     listed = me.get("shelves/for_you/?count=3")
     assert listed["source"] == "personal"
-    assert listed["results"][0]["item"] in {"nemo", "up", "lion"}
+    assert {entry["item"] for entry in listed["results"]} == {"nemo", "up", "lion"}
     assert [entry["position"] for entry in listed["results"]] == [1, 2, 3]
     assert listed["results"][0]["because"] == [{"item": "toy", "title": "Toy Story"}]
     assert "Toy Story" in listed["results"][0]["reason"]
