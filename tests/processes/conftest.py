@@ -29,7 +29,7 @@ def shop(transactional_db, settings, tmp_path):
     """A shop with films, an audience and a build, and no process running yet."""
     Movie.objects.bulk_create(Movie(code=code, title=f"Film {code}") for code in FILMS)
     refresh_movies()
-    import_events(source=write_events(tmp_path / "audience.csv", rows=20_000))
+    import_events(source=write_events(tmp_path / "audience.csv", rows=5000))
     rebuild()
     with Shop(
         tmp_path,

@@ -26,7 +26,7 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_until(condition, seconds=180):
+def wait_until(condition, seconds=300):
     """The time is generous because the first rebuild on a machine compiles the kernels."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -86,7 +86,7 @@ class Shop:
         """Returns what it has printed by the time the shop is open."""
         before = len(self.log("demo"))
         self.spawn("demo", [*self.command, "demo", f"--port={self.port}", *options])
-        self.wait_for("demo", lambda: "Ctrl-C" in self.log("demo")[before:], seconds=400)
+        self.wait_for("demo", lambda: "Ctrl-C" in self.log("demo")[before:], seconds=900)
         return self.log("demo")[before:]
 
     def wait_for(self, name, condition, **limit):

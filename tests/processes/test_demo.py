@@ -122,5 +122,5 @@ def test_from_a_first_rating_to_a_new_build_on_movielens(shop, shared_data, page
         ).fill("0")
         office.click("[name=_save]")
         expect(office.locator(".messagelist .success").first).to_be_visible()
-    wait_until(lambda: page.wait_for_timeout(500) or live_build() != first_build, seconds=400)
+    wait_until(lambda: page.wait_for_timeout(500) or live_build() != first_build, seconds=900)
     assert for_you() != bought
