@@ -57,8 +57,11 @@ class NurseryTests(TestCase):
 
     def test_one_recorded_act_changes_the_list_without_a_rebuild(self):
         newcomer = Member.objects.create(email="new@example.com")
+        self.assertNotEqual(recommend(newcomer).source, "personal")
         record(newcomer, self.desert[0], "purchase")
-        self.assertCountEqual(recommend(newcomer, count=4).items, self.desert[1:])
+        best = recommend(newcomer)[0]
+        self.assertIn(best.item, self.desert[1:])
+        self.assertEqual(best.because, (self.desert[0],))
 
     def test_a_basket_gets_what_goes_with_it_and_is_in_stock(self):
         Plant.objects.filter(pk=self.pond[4].pk).update(stock=0)
