@@ -91,7 +91,7 @@ def test_why_this_item(ask, page, fan, shop):
     sees(page, "They have already bought it")
     ask("Why this item?")
     page.get_by_role("link", name="purchases").click()
-    page.get_by_label("Item").fill("Heat")
+    page.get_by_label("Item:").fill("Heat")
     press(page, "Show neighbours")
     expect(page.locator(".rc tbody a")).to_have_count(3)
     with page.expect_download() as download:
