@@ -60,10 +60,10 @@ def test_it_gives_the_rank_of_an_item_that_was_outranked(shop, fan):
 
 
 def test_it_names_variety(shop):
-    configure(size=3, variety=1)
-    record(who := Outsider("new"), shop.toy, "rating", 5)
-    fates = [fate(who, item) for item in (shop.nemo, shop.up, shop.lion)]
-    assert sum(each.startswith("Variety") for each in fates) == 1
+    # Popularity ranks every film, so there is always something different to move up.
+    configure(size=3, variety=1, algorithm="popular")
+    fates = [fate(Outsider("new"), item) for item in vars(shop).values()]
+    assert sum(each.startswith("Variety") for each in fates) == 1, fates
 
 
 def test_it_names_withdrawal_and_the_rating_cut_off(shop, fan):
