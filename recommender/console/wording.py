@@ -35,6 +35,7 @@ NOISE = {
     "bursts": gettext_noop("Bursts too fast for a person"),
     "crawlers": gettext_noop("Crawlers"),
     "refunds": gettext_noop("Refunded purchases"),
+    "crowds": gettext_noop("Pushes by crowds of new accounts"),
 }
 SCORED = {"blend": gettext_noop("Your recommendations"), "popular": gettext_noop("Popular items")}
 #: For shelves that have one signal: by algorithm, by shelf, or by what they fell back to.

@@ -13,7 +13,7 @@ from .content import Content
 from .holdout import Case, Goal, Split, Splitter, history_of
 from .metrics import SHELF, discounts
 from .model import Log, Model, Recipe
-from .preferences import Preferences, preferences
+from .preferences import Preferences
 from .ranker import Examples, Ranker, fit_ranker
 from .ranking import Ask
 from .shelves import left_out
@@ -68,8 +68,7 @@ def fit_rankers(
     slices = int(np.clip(EVENTS_FOR_SLICES // max(stamp["events"], 1), 1, MOST_SLICES))
 
     def past(split: Split) -> Model:
-        before = preferences(split.train, recipe.scheme, users=log.users, items=log.items)
-        return blend_model(before, content, recipe, kept)
+        return blend_model(log.preferences(recipe.scheme, split.train), content, recipe, kept)
 
     splits = splits_of(splitter, slices=slices, cases=SCORED_CASES * slices if kept else CASES)
     latest = next(splits)

@@ -14,8 +14,9 @@ from .events import MUTE, Events, Kind, Scheme
 from .grouping import as_histories
 from .pace import CRAWLING, IN_BURST, judge_pace
 
-RULES = ("repeats", "undone", "bounces", "idle_tabs", "bursts", "crawlers", "refunds")
-REPEAT, UNDONE, BOUNCE, IDLE, BURST, CRAWLER, REFUND = range(len(RULES))
+RULES = ("repeats", "undone", "bounces", "idle_tabs", "bursts", "crawlers", "refunds", "crowds")
+#: The last needs everyone's events, so it is applied later, and only in a rebuild.
+REPEAT, UNDONE, BOUNCE, IDLE, BURST, CRAWLER, REFUND, CROWD = range(len(RULES))
 KEPT = NONE = -1
 
 #: Bits of `Cells.state`. They hold whatever the weights and the pace are. An up-vote is RATED.

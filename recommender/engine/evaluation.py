@@ -12,7 +12,7 @@ from .holdout import HIDDEN, Case, Goal, Split, Splitter
 from .metrics import mean_and_error
 from .model import Log, Model, Recipe
 from .prediction import METHODS, Ratings
-from .preferences import Preferences, preferences
+from .preferences import Preferences
 from .ranking import History
 from .training import Progress, no_progress, train
 from .trial import FEWEST_SCORED, score_cases
@@ -27,7 +27,7 @@ MOST_RATED_SHOPPERS, MOST_RATINGS_EACH = 500, 20
 def judge(log: Log, recipe: Recipe) -> Splitter:
     """What shoppers wanted must not depend on the weights that are on trial."""
     scheme = replace(recipe.scheme, weights=np.ones(len(recipe.scheme.weights)))
-    return Splitter(log, preferences(log.events, scheme, users=log.users, items=log.items), scheme)
+    return Splitter(log, log.preferences(scheme), scheme)
 
 
 def model_before(split: Split, log: Log, recipe: Recipe, algorithms: Sequence[str]) -> Model:
@@ -35,7 +35,7 @@ def model_before(split: Split, log: Log, recipe: Recipe, algorithms: Sequence[st
     past = Log(split.train, log.features, log.users)
     if not {"blend", "popular"}.issuperset(algorithms):
         return train(past, recipe, score=False)[0]
-    cells = preferences(past.events, recipe.scheme, users=log.users, items=log.items)
+    cells = past.preferences(recipe.scheme)
     rankers, _ = fit_rankers(past, cells, recipe, None, score=False)
     return blend_model(cells, Content.of(log.features), recipe, rankers)
 
@@ -109,7 +109,7 @@ def _new_item_test(log: Log, recipe: Recipe, split: Split, cases: list[Case]) ->
     """Hides every event of some items, and ranks only those. Popularity can then only guess."""
     new = np.random.default_rng(0).random(log.items) < NEW_SHARE
     events = split.train.take(~new[split.train.item])
-    cells = preferences(events, recipe.scheme, users=log.users, items=log.items)
+    cells = log.preferences(recipe.scheme, events)
     model = Model.bare(cells, Content.of(log.features), recipe)
     about_new = [
         Case(

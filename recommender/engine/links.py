@@ -50,10 +50,10 @@ def following(
 def sharing(vectors: csr_array, appeal: np.ndarray, *, keep: int) -> csr_array:
     """Row i holds its largest dot products with other rows, preferring those with `appeal`."""
     holders = vectors.T.tocsr()
-    arrays = [(each.indptr, each.indices, each.data) for each in (vectors, holders)]
+    rows, by_feature = ((each.indptr, each.indices, each.data) for each in (vectors, holders))
 
     def fill(start: int, stop: int, row: _Row, columns: np.ndarray, values: np.ndarray) -> None:
-        _sharing(start, *arrays, row, columns, values)
+        _sharing(start, rows, by_feature, row, columns, values)
         values /= appeal[columns]
 
     return _table(fill, appeal, keep)

@@ -7,8 +7,8 @@ import numpy as np
 
 from .als import AlsModel
 from .blend import Blend
-from .clock import days_ago
 from .content import Content
+from .crowds import without_crowds
 from .events import Events, Kind, Scheme
 from .features import Fact, Features
 from .popularity import Popularity
@@ -31,6 +31,11 @@ class Log:
     @property
     def items(self) -> int:
         return self.features.has.shape[0]
+
+    def preferences(self, scheme: Scheme, events: Events | None = None) -> Preferences:
+        """What a model may learn from all the events, or from these."""
+        events = self.events if events is None else events
+        return without_crowds(preferences(events, scheme, users=self.users, items=self.items))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,8 +73,7 @@ class Model:
     @classmethod
     def bare(cls, cells: Preferences, content: Content, recipe: Recipe) -> "Model":
         """With only what takes no fitting: popularity and features."""
-        neutral = recipe.scheme.neutral_rating
-        popularity = Popularity.of(cells, days_ago(cells.time), neutral_rating=neutral)
+        popularity = Popularity.of(cells, neutral_rating=recipe.scheme.neutral_rating)
         return cls(recipe=recipe, scales=cells.scales, popularity=popularity, content=content)
 
     @property

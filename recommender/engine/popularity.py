@@ -26,9 +26,10 @@ class Popularity:
     age: np.ndarray
 
     @classmethod
-    def of(cls, cells: Preferences, ago: np.ndarray, *, neutral_rating: float) -> "Popularity":
-        """`ago` is the age in days of each cell."""
-        liking = np.maximum(cells.value, 0)
+    def of(cls, cells: Preferences, *, neutral_rating: float) -> "Popularity":
+        # From the parts, which keep the acts of a crowd of newcomers: that is a trend all the same.
+        total = np.maximum(cells.parts @ np.ones(cells.parts.shape[1], np.float32), 0)
+        liking, ago = total / (1 + total), cells.days_ago
 
         def recent(half_life: float) -> np.ndarray:
             # The floor keeps long-past likes in order rather than letting them underflow.

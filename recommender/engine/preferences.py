@@ -12,6 +12,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
+from . import clock
 from .denoising import DWELL_CAP_SECONDS, MUTED, Cells, denoise
 from .events import Events, Kind, Scheme
 
@@ -42,6 +43,10 @@ class Preferences:
     @cached_property
     def user(self) -> np.ndarray:
         return np.repeat(np.arange(self.users, dtype=np.int32), np.diff(self.indptr))
+
+    @cached_property
+    def days_ago(self) -> np.ndarray:
+        return clock.days_ago(self.time)
 
     def matrix(self, values: np.ndarray, cells: np.ndarray | None = None) -> csr_array:
         """Users x items, holding `values` at the chosen cells, by default those that are not 0."""

@@ -12,7 +12,6 @@ from .denoising import RULES
 from .groups import name_groups
 from .model import Log, Model, Recipe
 from .parts import Material, parts
-from .preferences import preferences
 
 Progress = Callable[[float, str], None]
 #: Runs all of `parts(material.recipe)`, somewhere, and returns their results by name.
@@ -49,7 +48,7 @@ def train(
     score: bool = True,
 ) -> tuple[Model, dict[str, Any], dict[str, Any]]:
     """The model, a report on what went into it, and its held-out scores."""
-    cells = preferences(log.events, recipe.scheme, users=log.users, items=log.items)
+    cells = log.preferences(recipe.scheme)
     content = Content.of(
         log.features.adding(log.tags, items=log.items) if log.tags else log.features
     )

@@ -11,7 +11,6 @@ from .evaluation import CASES, judge, model_before
 from .holdout import Goal, Split
 from .metrics import accuracy, mean_and_error
 from .model import Log, Model, Recipe
-from .preferences import preferences
 from .training import Progress, no_progress
 from .trial import FEWEST_SCORED, lists_for, score_cases
 
@@ -39,7 +38,7 @@ def suggest_weights(
 
     def gains_with(tried: np.ndarray) -> np.ndarray:
         changed = _with(recipe, tried)
-        cells = preferences(search.train, changed.scheme, users=log.users, items=log.items)
+        cells = log.preferences(changed.scheme, search.train)
         # The default ranker: one fitted under the present weights would favour them.
         return _gains(blend_model(cells, content, changed, None), past, search)
 
