@@ -42,11 +42,11 @@ def create_defaults(apps: Any, schema_editor: Any) -> None:
     def rows(model: str) -> Any:
         return apps.get_model("recommender", model).objects.using(schema_editor.connection.alias)
 
-    behaviours = {
+    behaviours: dict[str | None, Any] = {
         name: rows("Behaviour").create(name=name, kind=kind, weight=weight)
         for name, kind, weight in BEHAVIOURS
     }
-    tables = {
+    tables: dict[str | None, Any] = {
         name: rows("SimilarityTable").create(
             name=name,
             axis=axis,
