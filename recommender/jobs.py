@@ -188,7 +188,9 @@ def _heartbeat(job: Job) -> Iterator[None]:
                 _note_visit()
             connection.close()
 
-    threading.Thread(target=beat, name=f"job-{job.pk}-heartbeat", daemon=True).start()
+    # Inside the caller's transaction the claim is not yet visible, so there is no lease to renew.
+    if not connection.in_atomic_block:
+        threading.Thread(target=beat, name=f"job-{job.pk}-heartbeat", daemon=True).start()
     try:
         yield
     finally:
