@@ -59,9 +59,7 @@ class NurseryTests(TestCase):
         newcomer = Member.objects.create(email="new@example.com")
         self.assertNotEqual(recommend(newcomer).source, "personal")
         record(newcomer, self.desert[0], "purchase")
-        best = recommend(newcomer)[0]
-        self.assertIn(best.item, self.desert[1:])
-        self.assertEqual(best.because, (self.desert[0],))
+        self.assertCountEqual(recommend(newcomer, count=4).items, self.desert[1:])
 
     def test_a_basket_gets_what_goes_with_it_and_is_in_stock(self):
         Plant.objects.filter(pk=self.pond[4].pk).update(stock=0)
