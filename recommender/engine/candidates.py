@@ -4,10 +4,15 @@ The history is weighed four ways, called lanes: nearly evenly, by its last dozen
 by its last two or so, and by the clock. Every personal signal is computed in each lane.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import njit, uint64
+from llvmlite import ir
+from numba import njit, uint64, void
+from numba.extending import intrinsic
 
 from .clock import DAY
+from .compiling import step
 from .picking import best
 from .signals import TABLES, Signals
 from .spaces import DIMENSIONS, SPACES
@@ -72,6 +77,46 @@ def weigh_lanes(liking: np.ndarray, time: np.ndarray) -> np.ndarray:
     return lanes
 
 
+@intrinsic
+def _add_four(context: Any, array: Any, at: Any, value: Any, weights: Any) -> Any:
+    """`array.flat[at : at + 4] += value * weights` as one vector operation, which Numba would not
+    make of so short a loop."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        four = ir.VectorType(ir.FloatType(), 4)
+        start = context.make_array(array)(context, builder, arguments[0]).data
+        place = builder.bitcast(builder.gep(start, [arguments[1]]), four.as_pointer())
+        values = lanes = ir.Constant(four, None)
+        for lane in range(4):
+            index = ir.Constant(ir.IntType(32), lane)
+            values = builder.insert_element(values, arguments[2], index)
+            lanes = builder.insert_element(lanes, builder.extract_value(arguments[3], lane), index)
+        total = builder.fadd(builder.load(place, align=4), builder.fmul(values, lanes))
+        builder.store(total, place, align=4)
+
+    return void(array, at, value, weights), emit
+
+
+@step
+def _enlist(
+    item: int,
+    used: int,
+    blocked: np.ndarray,
+    slots: np.ndarray,
+    listed: np.ndarray,
+    sums: np.ndarray,
+) -> int:
+    """Give an item the next slot. A blocked one's sums go to slot 0, which is never read."""
+    if blocked[item]:
+        slots[item] = -1
+        return used
+    used += 1
+    slots[item], listed[used] = used, item
+    for column in range(_SUMS):
+        sums[used, column] = 0
+    return used
+
+
 @njit(nogil=True, cache=True, fastmath=_FAST)
 def gather(
     signals: Signals,
@@ -86,46 +131,28 @@ def gather(
     Work grows with the history's neighbours, not with the catalogue.
     """
     size, indptr, indices, data = len(signals.heat), signals.indptr, signals.indices, signals.data
-    # Slot 0 takes the sums of the blocked items, and is never read.
-    slots = np.zeros(size, np.int32)
-    listed, used = np.empty(size + 2, np.int32), 0
+    slots, listed = np.zeros(size, np.int32), np.empty(size + 1, np.int32)
+    # Only the rows that come into use are cleared, or even touched.
+    sums, used = np.empty((size + 1, _SUMS), np.float32), 0
     for item in forced:
-        if not blocked[item] and not slots[item]:
-            used += 1
-            slots[item], listed[used] = used, item
+        used = _enlist(item, used, blocked, slots, listed, sums)
     wanted = used + min(HOT_CANDIDATES, count // 4)
     for item in signals.hottest:
         if used == wanted:
             break
-        if not blocked[item] and not slots[item]:
-            used += 1
-            slots[item], listed[used] = used, item
+        if not slots[item]:
+            used = _enlist(item, used, blocked, slots, listed, sums)
     certain = used
+    sums[0] = 0
     for table in range(_TABLES):
-        for item in items:
+        for place, item in enumerate(items):
+            weights = lanes[place, 0], lanes[place, 1], lanes[place, 2], lanes[place, 3]
             row = table * size + item
             for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
                 other = uint64(indices[entry])
-                new = (slots[other] == 0) & ~blocked[other]
-                listed[uint64(used + 1)] = other
-                used += new
-                slots[other] += used * new
-
-    sums = np.zeros((used + 1, _SUMS), np.float32)
-    flat = sums.reshape(-1)
-    for table in range(_TABLES):
-        for place, item in enumerate(items):
-            a, b, c, d = lanes[place, 0], lanes[place, 1], lanes[place, 2], lanes[place, 3]
-            row = table * size + item
-            for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
-                at, value = (
-                    uint64(slots[uint64(indices[entry])] * _SUMS + table * _LANES),
-                    data[entry],
-                )
-                flat[at] += a * value
-                flat[at + uint64(1)] += b * value
-                flat[at + uint64(2)] += c * value
-                flat[at + uint64(3)] += d * value
+                if not slots[other]:
+                    used = _enlist(other, used, blocked, slots, listed, sums)
+                _add_four(sums, max(slots[other], 0) * _SUMS + table * _LANES, data[entry], weights)
 
     largest = np.full(_SUMS, 1e-9, np.float32)
     for slot in range(1, used + 1):
