@@ -49,6 +49,8 @@ _LANES, _TABLES, _SPACES, _AXES = len(LANES), len(TABLES), len(SPACES), len(AXES
 _SUMS, _TRAITS, _FEATURES, _CONTEXT = _TABLES * _LANES, len(TRAITS), len(FEATURES), len(CONTEXT)
 _STAGE, _POPULARITY, _NUMBER = (TRAITS.index(n) for n in ("stage", "popularity inf", "number"))
 _FAST = {"reassoc", "contract", "nsz", "arcp"}
+# Its callers leave out the first argument, which type checkers cannot tell.
+_intrinsic: Any = intrinsic
 
 
 @njit(nogil=True, cache=True)
@@ -77,7 +79,7 @@ def weigh_lanes(liking: np.ndarray, time: np.ndarray) -> np.ndarray:
     return lanes
 
 
-@intrinsic
+@_intrinsic
 def _add_four(context: Any, array: Any, at: Any, value: Any, weights: Any) -> Any:
     """`array.flat[at : at + 4] += value * weights` as one vector operation, which Numba would not
     make of so short a loop."""

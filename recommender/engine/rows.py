@@ -1,7 +1,7 @@
 """The two things that a request does with a sparse table, without SciPy's cost per call."""
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 from scipy.sparse import csr_array
 
 
@@ -28,8 +28,8 @@ def _sum_rows(
 ) -> np.ndarray:
     total = np.zeros(size, np.float32)
     for n, row in enumerate(rows):
-        for entry in range(indptr[row], indptr[row + 1]):
-            total[indices[entry]] += weights[n] * data[entry]
+        for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
+            total[uint64(indices[entry])] += weights[n] * data[entry]
     return total
 
 
@@ -48,7 +48,8 @@ def _entries(
             place[column] = n + 1
     found = np.zeros((len(rows), len(columns)), np.float32)
     for n, row in enumerate(rows):
-        for entry in range(indptr[row], indptr[row + 1]):
-            if place[indices[entry]]:
-                found[n, place[indices[entry]] - 1] = data[entry]
+        # Unsigned, so that no index is checked for being negative.
+        for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
+            if at := place[uint64(indices[entry])]:
+                found[n, at - 1] = data[entry]
     return found
