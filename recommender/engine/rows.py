@@ -43,13 +43,14 @@ def _entries(
     width: int,
 ) -> np.ndarray:
     place = np.zeros(width, np.int32)
-    for n, column in enumerate(columns):
-        if column < width:
-            place[column] = n + 1
+    for n, wanted in enumerate(columns):
+        if wanted < width:
+            place[wanted] = n + 1
     found = np.zeros((len(rows), len(columns)), np.float32)
     for n, row in enumerate(rows):
         # Unsigned, so that no index is checked for being negative.
         for entry in range(uint64(indptr[row]), uint64(indptr[row + 1])):
-            if at := place[uint64(indices[entry])]:
-                found[n, at - 1] = data[entry]
+            column = uint64(indices[entry])
+            if place[column]:
+                found[n, place[column] - 1] = data[entry]
     return found
