@@ -1,6 +1,7 @@
 """What an expert would try with the usual libraries. Each peer has a grid to be tuned over."""
 
 import csv
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from implicit.nearest_neighbours import BM25Recommender, CosineRecommender
+from implicit.utils import ParameterWarning
 from scipy import sparse
 
 #: How many of a shopper's latest items a peer is shown. It takes whichever helps it.
@@ -74,7 +76,10 @@ def popular(replay: Replay, half_life: float) -> Scorer:
 
 def item_knn(replay: Replay, weighting: str, k: int) -> Scorer:
     model = {"cosine": CosineRecommender, "bm25": BM25Recommender}[weighting](K=k)
-    model.fit(replay.user_items, show_progress=False)
+    with warnings.catch_warnings():
+        # implicit warns about the format of a matrix that it made itself.
+        warnings.simplefilter("ignore", ParameterWarning)
+        model.fit(replay.user_items, show_progress=False)
     return lambda rows: (rows @ model.similarity).toarray()
 
 

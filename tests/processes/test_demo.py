@@ -4,6 +4,8 @@ import os
 import re
 import signal
 import socket
+import subprocess
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -26,10 +28,13 @@ def password_in(banner):
 
 
 def group_is_gone(process):
-    try:
-        os.killpg(process.pid, 0)
-    except ProcessLookupError:
-        return True
+    """An orphan that has exited stays listed, as a zombie, until init gets round to it."""
+    for _ in range(20):
+        listed = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "stat="], text=True)
+        states = [line.split() for line in listed.splitlines()]
+        if all(state[0] == "Z" for group, state in states if int(group) == process.pid):
+            return True
+        time.sleep(0.1)
     return False
 
 

@@ -54,7 +54,9 @@ def test_orders_cannot_be_edited_or_deleted(manager, paid):
 
 
 def test_deleting_a_customer_or_a_film_in_the_admin_keeps_the_order(manager, paid, owner, heat):
-    for address in (f"catalog/movie/{heat.pk}", f"auth/user/{owner.pk}"):
+    film = f"catalog/movie/{heat.pk}"
+    assert "Withdraw it from sale" in manager.post(f"/admin/{film}/delete/", {"post": "yes"}).text
+    for address in (f"auth/user/{owner.pk}", film):
         assert manager.post(f"/admin/{address}/delete/", {"post": "yes"}).status_code == 302
     page = manager.get(f"{ORDERS}{paid.pk}/change/").text
     assert "Deleted account" in page and "Heat" in page
