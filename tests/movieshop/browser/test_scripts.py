@@ -19,7 +19,7 @@ def test_a_film_is_found_rated_and_unrated_by_keyboard_alone(
     sign_in(page, owner)
     page.goto(live_server.url)
     tab_to(page, page.get_by_role("searchbox"))
-    page.keyboard.type("the lion")
+    page.keyboard.insert_text("the lion")
     expect(page.locator("#suggestions a")).to_have_count(2)
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")

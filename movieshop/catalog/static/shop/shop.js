@@ -38,10 +38,6 @@ for (const shelf of document.querySelectorAll(".shelf")) {
   }
 }
 
-// A narrow screen shows only some of the tabs, and the current one should be among them.
-const tab = document.querySelector(".tabs [aria-current]");
-if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.clientWidth / 2;
-
 // Sharing is recorded only once the link has really been shared or copied.
 document.querySelector("[data-share]")?.addEventListener("submit", async (event) => {
   event.preventDefault();
